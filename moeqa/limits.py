@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. docs/importing.md lists them."""
+"""Sizes past which input is refused. docs/reliability.md lists them."""
 
 from moeqa.errors import LimitError
 
@@ -6,6 +6,10 @@ QUESTION_CHARS = 5_000
 REVIEW_CHARS = 100_000
 LINE_CHARS = 64 * 2**20
 DOCUMENT_BYTES = 256 * 2**20  # JSON documents and workbooks, which cannot be streamed
+WORKBOOK_UNPACKED_BYTES = 2**30
+# A gzip file may expand without end, but past this size not by more than this factor. Reviews expand about threefold.
+GZIP_FREE_BYTES, GZIP_FACTOR = 64 * 2**20, 500
+CONFIG_BYTES = 100_000
 REQUEST_BYTES = 8 * 2**20
 REQUEST_REVIEWS = 10_000
 TOP_K = 100

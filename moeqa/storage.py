@@ -1,10 +1,10 @@
-"""Versioned folders that appear whole or not at all."""
+"""Files and versioned folders that appear whole or not at all."""
 
 import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,30 @@ def require_supported(found: object, supported: int, what: object) -> None:
 
 
 def _sibling(target: Path, role: str) -> Path:
-    return target.with_name(f".{target.name}.{role}")
+    return target.parent.joinpath(f".{target.name}.{role}")
+
+
+@contextmanager
+def staged_file(target: Path) -> Iterator[Path]:
+    """Yields a path whose file takes the place of `target` when the block succeeds."""
+    staging = _sibling(target, f"{os.getpid()}.new")
+    try:
+        yield staging
+        staging.replace(target)
+    finally:
+        staging.unlink(missing_ok=True)
+
+
+def write_whole(target: Path, content: str | bytes) -> None:
+    with staged_file(target) as staging:
+        staging.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def _undo_interrupted_swap(target: Path) -> None:
+    """A kill between the two renames of `staged_folder` leaves the folder under its other name."""
+    target = target.resolve()
+    if not target.exists() and _sibling(target, "old").is_dir():
+        _sibling(target, "old").rename(target)
 
 
 @contextmanager
@@ -61,6 +84,7 @@ class FolderFormat:
     made_by: str
 
     def read(self, folder: Path) -> dict[str, Any]:
+        _undo_interrupted_swap(folder)
         path = folder / self.manifest
         if not path.is_file():
             raise InputError(f"{folder} is not {self.noun} (it has no {self.manifest}); `{self.made_by}` makes one")
@@ -81,8 +105,27 @@ class FolderFormat:
         cause = " ".join(str(error).split())[:200]
         return MoEQAError(f"{folder} is damaged ({cause}); restore it, or make it again with `{self.made_by}`")
 
-    def require_writable(self, folder: Path, overwrite: bool) -> None:
+    @contextmanager
+    def claimed(self, folder: Path, overwrite: bool) -> Iterator[None]:
+        """Keeps other writers away from `folder` for the block."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(_sibling(folder.resolve(), "lock"))
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"another command is writing {folder}; wait for it, or choose another --out") from None
+        try:
+            self._require_writable(folder, overwrite)
+            yield
+        finally:
+            with suppress(OSError):  # Windows keeps an open file
+                Path(lock.lock_file).unlink()
+            lock.release()
+
+    def _require_writable(self, folder: Path, overwrite: bool) -> None:
         """Even on request, only a folder of this kind is ever replaced."""
+        _undo_interrupted_swap(folder)
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             return
         manifest = folder / self.manifest

@@ -1,5 +1,6 @@
 """Named checks of a sentence against the question. Each gives a number that relevance weighs."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from moeqa.analyse import lexicon
 from moeqa.analyse.answer_type import holds_answer_type
+from moeqa.analyse.language import looks_foreign
 from moeqa.analyse.mentions import Model, covers_any, mentions
 from moeqa.analyse.question import COMPATIBILITY, Analysis
 from moeqa.read.text import sentence_spans
@@ -27,6 +29,7 @@ _UNTESTED = re.compile(
     r"|i wonder|i hope|hopefully|time will tell|we'?ll see)\b",
     re.I,
 )
+_LATEST = 19
 _CLAUSE_BREAK = re.compile(r"\b(?:but|however|although|though|whereas|while|unlike)\b|;", re.I)
 
 
@@ -170,13 +173,19 @@ def category_opinion(case: Case) -> float:
     return any(case.question.focus.keys() & topics and opinions & set(case.stems) for topics, opinions in categories)
 
 
+def late_opinion(case: Case) -> float:
+    """Reviewers open with their judgement, and go on to stories and comparisons."""
+    asks_for_opinions = case.question.is_opinion and not case.question.is_yes_no
+    return math.log1p(min(case.expert.position, _LATEST)) if asks_for_opinions else 0.0
+
+
 def untested(case: Case) -> float:
     """The writer asks, hopes or has not tried. In an answered question only the answer counts."""
     return bool(_UNTESTED.search(case.text.rpartition(" A: ")[2]))
 
 
 def not_english(case: Case) -> float:
-    return case.question.is_foreign or lexicon.looks_foreign(case.words)
+    return case.question.is_foreign or looks_foreign(case.words)
 
 
 def snippet(case: Case) -> str:
@@ -196,6 +205,7 @@ CHECKS: dict[str, Callable[[Case], float]] = {
         *(model_met, model_contradicted, model_open, quantity_met, quantity_contradicted),
         *(answer_type, kind_cue, focus, whole_review, passage, antecedent, untested),
         *(polarity, opinion_near_topic, first_person_near_topic, category_opinion, not_english),
+        late_opinion,
     )
 }
 # Few labelled questions ask for praise or complaints, so this weight starts from a guess and not from zero.

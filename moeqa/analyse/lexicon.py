@@ -1,8 +1,8 @@
-"""Word lists for opinion, polarity and language."""
+"""Word lists for opinion and polarity."""
 
 from collections.abc import Sequence
 
-from moeqa.retrieve.terms import FUNCTION_WORDS, stem
+from moeqa.retrieve.terms import stem
 
 
 def _stems(text: str) -> frozenset[str]:
@@ -42,12 +42,6 @@ CATEGORY_OPINIONS = {
     }.items()
 }
 
-_FOREIGN_WORDS = frozenset(
-    "el la los las es que muy pero para por con una del este esta bueno funciona sirve tiene le les est et très pas "
-    "pour avec une ce il elle je der das ist und nicht sehr ich mit ein eine auf für não com uma muito é è non che "
-    "molto questo het een niet de en un se".split()
-)
-
 
 def polarity(words: Sequence[str]) -> int:
     """1, -1 or 0. A negator turns the opinion words just after it."""
@@ -56,13 +50,3 @@ def polarity(words: Sequence[str]) -> int:
         value = (stem(word) in POSITIVE) - (stem(word) in NEGATIVE)
         total += -value if _NEGATORS.intersection(words[max(position - 4, 0) : position]) else value
     return (total > 0) - (total < 0)
-
-
-def looks_foreign(words: Sequence[str]) -> bool:
-    """Sentences are too short for statistical language detection, so this counts scripts and function words."""
-    letters = "".join(word for word in words if not word.isdigit())
-    if sum(letter > "\u024f" for letter in letters) > len(letters) / 3:
-        return True
-    foreign = sum(word in _FOREIGN_WORDS for word in words)
-    english = sum(word in FUNCTION_WORDS and word not in ("a", "no", "me", "s", "t", "d") for word in words)
-    return foreign > english and foreign >= max(1, len(words) / 6)

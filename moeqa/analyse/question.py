@@ -6,8 +6,9 @@ from typing import Any
 
 from moeqa.analyse import lexicon
 from moeqa.analyse.answer_type import answer_type_by_rule
+from moeqa.analyse.language import looks_foreign
 from moeqa.analyse.mentions import Model, Quantity, mentions
-from moeqa.label.question_type import is_yes_no
+from moeqa.label.question_type import is_yes_no, split_questions
 from moeqa.retrieve.terms import FUNCTION_WORDS, search_terms, stem, words
 
 COMPATIBILITY, FACTOID = "compatibility", "factoid"
@@ -44,6 +45,7 @@ class Analysis:
     models: tuple[Model, ...]
     quantities: tuple[Quantity, ...]
     is_foreign: bool
+    other_questions: tuple[str, ...]  # asked in the same breath, and left out of `text`
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -54,10 +56,23 @@ class Analysis:
             "focus": list(self.focus.values()),
             "constraints": [*map(str, self.models), *(quantity.written for quantity in self.quantities)],
             "english": not self.is_foreign,
+            "other_questions": list(self.other_questions),
         }
 
 
-def analyse(question: str) -> Analysis:
+def _first_question(text: str) -> tuple[str, tuple[str, ...]]:
+    """Evidence on a second question must not pass for the answer to the first."""
+    first, later = split_questions(text)
+    # In "Will it fit my camera? Is a D3300 ok?", the second only supplies the model.
+    lacks_a_model = _COMPATIBILITY.search(first.lower()) and not mentions(first).models
+    others = dict.fromkeys(part for part, asks in later if asks and not (lacks_a_model and mentions(part).models))
+    kept = " ".join([first, *(part for part, _ in later if part not in others)]) if others else text
+    return kept, tuple(part for part in others if part.lower() not in first.lower())
+
+
+def analyse(text: str, whole: bool = False) -> Analysis:
+    """Of several questions only the first is analysed, unless `whole`."""
+    question, other_questions = (text, ()) if whole else _first_question(text)
     lowered, all_words, named = question.lower().replace("’", "'"), words(question), mentions(question)
     yes_no = is_yes_no(question)
     opinion_words = lexicon.POSITIVE | lexicon.NEGATIVE
@@ -80,5 +95,6 @@ def analyse(question: str) -> Analysis:
         focus={term: word for term, word in stems.items() if term not in opinion_words},
         models=named.models,
         quantities=named.quantities,
-        is_foreign=lexicon.looks_foreign(all_words),
+        is_foreign=looks_foreign(all_words),
+        other_questions=other_questions,
     )

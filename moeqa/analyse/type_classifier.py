@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +13,7 @@ from safetensors import safe_open
 from moeqa.analyse.answer_type import answer_type_by_rule
 from moeqa.networks.runtime import Network
 from moeqa.retrieve.terms import stem
+from moeqa.storage import write_whole
 
 CLASSIFIER_FILE = "encoder.answer_types.safetensors"  # it reads that encoder's vectors, and travels with it
 _WH = {"what", "which", "who", "whom", "whose", "where", "when", "why", "how", "name"}
@@ -64,10 +64,10 @@ def named_features(question: str) -> list[str]:
     )
 
 
-def vector_features(questions: Sequence[str], encoder: Network) -> np.ndarray:
-    """The embeddings of the question and of its head word."""
-    heads = [" ".join(head_phrase(question)[-1:]) for question in questions]
-    return np.hstack(np.split(encoder([*questions, *heads]), 2))
+def views(question: str) -> list[str]:
+    """The parts that are embedded: the whole, the head word, the opening, the head phrase and the ending."""
+    tokens, head = _tokens(question), head_phrase(question)
+    return [question, *map(" ".join, (head[-1:], tokens[:4], head, tokens[-3:]))]
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,9 @@ class AnswerTypeClassifier:
 
     def probabilities(self, question: str, encoder: Network) -> np.ndarray:
         named = self.weights[[self.rows[name] for name in named_features(question) if name in self.rows]]
-        dense = np.append(vector_features([question], encoder)[0], 1)
-        logits = named.sum(0, dtype=np.float32) + np.einsum("d,dc->c", dense, self.weights[len(self.rows) :])
+        by_dimension, bias = self.weights[len(self.rows) : -1], self.weights[-1]
+        dense = encoder(views(question)).ravel()[: len(by_dimension)]  # a classifier may use only the first views
+        logits = named.sum(0, dtype=np.float32) + np.einsum("d,dc->c", dense, by_dimension) + bias
         shares: np.ndarray = np.exp(logits - logits.max())
         return shares / shares.sum()
 
@@ -91,7 +92,7 @@ class AnswerTypeClassifier:
     def save(self, folder: Path) -> None:
         about = json.dumps({"classes": self.classes, "features": list(self.rows)})
         content = safetensors.save({"weights": np.ascontiguousarray(self.weights)}, {"about": about})
-        (folder / CLASSIFIER_FILE).write_bytes(content)
+        write_whole(folder / CLASSIFIER_FILE, content)
 
     @classmethod
     def load(cls, folder: Path) -> "AnswerTypeClassifier | None":

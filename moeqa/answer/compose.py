@@ -8,22 +8,22 @@ from moeqa.analyse.checks import CHECKS, Case, snippet
 from moeqa.answer.results import Answer, Evidence
 from moeqa.model.features import SIGNALS, Featured
 from moeqa.model.folder import Model
-from moeqa.model.verdict import ANSWERED, MIXED, NO, UNKNOWN, YES, Prediction
+from moeqa.model.verdict import ANSWERED, MIXED, NO, UNKNOWN, YES
 
 _DIGITS = 6
 
 
-def compose(
-    model: Model, featured: Featured, prediction: Prediction, top_k: int, min_relevance: float | None
-) -> Answer:
+def compose(model: Model, featured: Featured, top_k: int = 5, min_relevance: float | None = None) -> Answer:
+    prediction = model.predict(featured.analysis.text, featured.features)
     calibration, yes_no = model.calibration, featured.analysis.is_yes_no
     cutoff = calibration.min_relevance if min_relevance is None else min_relevance
     passes = (prediction.relevance >= cutoff) & (prediction.speaks_for_its_voice() | (min_relevance is not None))
     ranked = [row for row in np.argsort(-prediction.relevance, kind="stable").tolist() if passes[row]]
     sides: dict[int, Any] = {}
-    verdict: Any = ANSWERED if ranked and not yes_no else UNKNOWN
+    english = not featured.analysis.is_foreign
+    verdict: Any = ANSWERED if english and ranked and not yes_no else UNKNOWN
     # A model trained only on open-ended questions has never learned to vote.
-    if yes_no and model.config.task != "open_ended":
+    if english and yes_no and model.config.task != "open_ended":
         verdict = prediction.verdict(calibration, cutoff)
         for side, members in zip((YES, NO), prediction.sides(max(cutoff, calibration.min_relevance)), strict=True):
             sides |= dict.fromkeys(np.flatnonzero(members).tolist(), side)

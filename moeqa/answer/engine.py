@@ -55,9 +55,9 @@ class MoEQA:
             raise InputError("min_relevance must be a number from 0 to 1")
         question = _clean_question(question)
         # Only a lowered cut-off can ask for sentences past the model's shortlist.
-        at_least = 0 if min_relevance is None else top_k
+        at_least = 0 if min_relevance is None else max(top_k, self.model.config.shortlist)
         featured = self.model.featurize(question, self._experts(reviews, product_id), at_least=at_least)
-        return compose(self.model, featured, self.model.predict(question, featured.features), top_k, min_relevance)
+        return compose(self.model, featured, top_k, min_relevance)
 
     def score_answers(
         self, question: str, candidates: Iterable[str], reviews: Reviews | None = None, product_id: str | None = None

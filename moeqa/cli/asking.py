@@ -5,45 +5,53 @@ import csv
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
+from uuid import uuid4
+
+from tqdm import tqdm
 
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import Answer
 from moeqa.cli.render import TABLE_COLUMNS, answer_text, print_problems, table_row
 from moeqa.errors import InputError, MoEQAError, several_products, unknown_product
+from moeqa.jobs import batched, run_jobs
 from moeqa.read.columns import Columns
 from moeqa.read.files import FileReader
 from moeqa.read.reviews import Review
-from moeqa.read.threads import Thread
+from moeqa.storage import staged_file
 
-Asker = Callable[[str, str | None], Answer]
+_QUESTIONS_A_JOB = 32
 
 
 def ask(args: argparse.Namespace) -> None:
-    if args.out and not args.questions:
-        raise InputError("--out goes with --questions")
+    if (args.out or args.ray) and not args.questions:
+        raise InputError("--out and --ray go with --questions")
     if args.out and args.out.exists() and not args.overwrite:
         raise InputError(f"{args.out} already exists; choose another --out, or pass --overwrite")
     if args.questions is None:
-        answer = _asker(args, {args.product})(args.question, args.product)
+        answer = _Asker.of(args, {args.product}).ask(args.question, args.product)
         print(json.dumps(answer.to_dict(), indent=2) if args.json else answer_text(answer))
         return
-    own_columns = {field: column for field, column in args.column if args.store or field == "question"}
+    own_columns = {name: column for name, column in args.column if args.store or name == "question"}
     reader = FileReader(Columns(own_columns), needs_product=False)
     threads = list(reader.threads(args.questions))
     print_problems(reader.tally)
     if not threads:
         raise InputError(f"{args.questions} holds no questions; name their column with --column question=COLUMN")
-    rows = _answer_all(_asker(args, {thread.product_id or args.product for thread in threads}), threads, args.product)
+    questions = [(thread.question, thread.product_id or args.product) for thread in threads]
+    asker = _Asker.of(args, {product for _, product in questions})
+    answered = chain.from_iterable(run_jobs(asker.rows, batched(questions, _QUESTIONS_A_JOB), args.ray))
+    rows = tqdm(answered, "answering", len(questions), unit=" questions", delay=2, mininterval=2)
     if args.out:
-        unfinished = args.out.with_name(f".{args.out.name}.new")
         # The byte-order mark is how Excel knows that a CSV file is UTF-8.
-        with unfinished.open("w", encoding="utf-8" if args.json else "utf-8-sig", newline="") as file:
+        encoding = "utf-8" if args.json else "utf-8-sig"
+        with staged_file(args.out) as staging, staging.open("w", encoding=encoding, newline="") as file:
             verdicts = _write(rows, file, args.json)
-        unfinished.replace(args.out)
     else:
         verdicts = _write(rows, sys.stdout, args.json)
     print(f"{len(threads):,} questions:", ", ".join(f"{n:,} {name}" for name, n in verdicts.items()), file=sys.stderr)
@@ -51,22 +59,52 @@ def ask(args: argparse.Namespace) -> None:
         raise InputError("no question could be asked; the error column says why")
 
 
-def _asker(args: argparse.Namespace, products: set[str | None]) -> Asker:
-    ask_model = partial(MoEQA.load(args.model, args.store).ask, top_k=args.top_k, min_relevance=args.min_relevance)
-    if args.store:
-        return lambda question, product: ask_model(question, product_id=product)
-    columns = Columns({field: column for field, column in args.column if field != "question"})
-    by_product = _read_reviews(args.reviews, columns, products)
-    named = [product for product in by_product if product is not None]
+@lru_cache(maxsize=1)
+def _engine(model: Path | None, store: Path | None, run: str) -> MoEQA:
+    """One for each process, and for each `run`, since Ray's workers outlive a command."""
+    return MoEQA.load(model, store)
 
-    def ask_about(question: str, product: str | None) -> Answer:
-        if product is None and len(named) > 1:
-            raise several_products(named)
-        if product is not None and named and product not in named:
+
+@dataclass(frozen=True)
+class _Asker:
+    model: Path | None
+    store: Path | None
+    top_k: int
+    min_relevance: float | None
+    by_product: dict[str | None, list[Review]] | None
+    run: str = field(default_factory=lambda: uuid4().hex)
+
+    @classmethod
+    def of(cls, args: argparse.Namespace, products: set[str | None]) -> "_Asker":
+        columns = Columns({name: column for name, column in args.column if name != "question"})
+        by_product = None if args.store else _read_reviews(args.reviews, columns, products)
+        model, store = (path and path.expanduser().absolute() for path in (args.model, args.store))
+        asker = cls(model, store, args.top_k, args.min_relevance, by_product)
+        _engine(model, store, asker.run)  # a bad model or store is one error, not one a question
+        return asker
+
+    def ask(self, question: str, product: str | None) -> Answer:
+        ask = partial(_engine(self.model, self.store, self.run).ask, top_k=self.top_k, min_relevance=self.min_relevance)
+        if self.by_product is None:
+            return ask(question, product_id=product)
+        if None in self.by_product or not self.by_product:
+            return ask(question, reviews=self.by_product.get(None, []))
+        named = map(str, self.by_product)
+        if product is None and len(self.by_product) > 1:
+            raise several_products(list(named))
+        if product is not None and product not in self.by_product:
             raise unknown_product(product, named)
-        return ask_model(question, reviews=by_product[(product or named[0]) if named else None])
+        return ask(question, reviews=self.by_product[product or next(named)])
 
-    return ask_about
+    def rows(self, questions: list[tuple[str, str | None]]) -> list[dict[str, Any]]:
+        rows = []
+        for question, product in questions:
+            try:
+                outcome = self.ask(question, product).to_dict()
+            except MoEQAError as error:
+                outcome = {"error": str(error)}
+            rows.append({"product_id": product, "question": question, **outcome})
+        return rows
 
 
 def _read_reviews(paths: list[Path], columns: Columns, wanted: set[str | None]) -> dict[str | None, list[Review]]:
@@ -81,18 +119,7 @@ def _read_reviews(paths: list[Path], columns: Columns, wanted: set[str | None]) 
         for _ in by_product.pop(None):
             reader.tally.skip("no product id", paths[0].name)
     print_problems(reader.tally)
-    return by_product
-
-
-def _answer_all(ask_about: Asker, threads: list[Thread], default_product: str | None) -> Iterator[dict[str, Any]]:
-    from tqdm import tqdm
-
-    for thread in tqdm(threads, "answering", unit=" questions", delay=2, mininterval=2):
-        asked = {"product_id": thread.product_id or default_product, "question": thread.question}
-        try:
-            yield asked | ask_about(thread.question, asked["product_id"]).to_dict()
-        except MoEQAError as error:
-            yield asked | {"error": str(error)}
+    return dict(by_product)
 
 
 def _write(rows: Iterable[dict[str, Any]], file: TextIO, as_json: bool) -> Counter[str]:

@@ -32,6 +32,10 @@ def _add_model(command: argparse.ArgumentParser) -> None:
     command.add_argument("--model", type=Path, help="a model folder (default: the shipped model)")
 
 
+def _add_ray(command: argparse.ArgumentParser, work: str) -> None:
+    command.add_argument("--ray", action="store_true", help=f"{work} on Ray Data: at $RAY_ADDRESS, or on this machine")
+
+
 def _add_output(command: argparse.ArgumentParser, name: str, about: str) -> None:
     command.add_argument("--out", type=Path, required=True, metavar=name, help=about)
     command.add_argument("--overwrite", action="store_true", help="replace an earlier --out")
@@ -52,6 +56,7 @@ def _ask_arguments(ask: argparse.ArgumentParser) -> None:
     ask.add_argument("--json", action="store_true", help="print JSON; with --questions, one object a line")
     ask.add_argument("--out", type=Path, metavar="FILE", help="write the answers to --questions here")
     ask.add_argument("--overwrite", action="store_true", help="replace an earlier --out")
+    _add_ray(ask, "answer --questions")
     _add_model(ask)
     _add_columns(ask)
 
@@ -64,6 +69,7 @@ def _index_arguments(index: argparse.ArgumentParser) -> None:
     index.add_argument("--product", metavar="ID", help="the product of a file that has no product column")
     index.add_argument("--replace", action="store_true", help="remove these products' reviews that the files lack")
     index.add_argument("--reencode", action="store_true", help="make the store's vectors again, for another model")
+    _add_ray(index, "encode")
     _add_model(index)
     _add_columns(index)
 
@@ -94,6 +100,7 @@ def _train_arguments(train: argparse.ArgumentParser) -> None:
     train.add_argument("--config", default="default", help="a YAML file or a packaged name (default: %(default)s)")
     train.add_argument("--data", type=Path, required=True, help="a folder made by `moeqa prepare`")
     _add_output(train, "MODEL", "the folder to write; run the same command again to resume")
+    _add_ray(train, "encode and read")
     _add_settings(train)
 
 
@@ -109,6 +116,7 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
 
 def _evaluate_arguments(evaluate: argparse.ArgumentParser) -> None:
     _add_model(evaluate)
+    _add_ray(evaluate, "encode and read")
     evaluate.add_argument("--data", type=Path, required=True, help="a folder made by `moeqa prepare`")
     evaluate.add_argument("--out", type=Path, required=True, metavar="REPORT", help="for report.html and metrics.json")
 

@@ -30,6 +30,8 @@ def answer_text(answer: Answer) -> str:
     for side, heading in headings.items():
         if pieces := [piece for piece in answer.evidence if piece.side == side]:
             lines += ["", *filter(None, [heading]), *map(_evidence_line, pieces)]
+    if others := answer.analysis["other_questions"]:
+        lines += ["", f"That is for the first question. Ask separately: {' '.join(others)}"]
     return "\n".join(lines)
 
 
@@ -48,6 +50,8 @@ def table_row(row: dict[str, Any]) -> list[Any]:
     best = (row.get("evidence") or [{}])[0]
     p_yes = None if row.get("p_yes") is None or row["verdict"] == "unknown" else round(row["p_yes"], 3)
     cells = row | {"p_yes": p_yes, "evidence": best.get("text"), "review_id": best.get("review_id")}
+    if others := row.get("analysis", {}).get("other_questions"):
+        cells["error"] = f"not answered, ask separately: {' '.join(others)}"
     return [_as_text(cells.get(name)) for name in TABLE_COLUMNS]
 
 

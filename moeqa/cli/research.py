@@ -27,7 +27,7 @@ def train(args: argparse.Namespace) -> None:
     config = Config.load(args.config, **_settings(args))
     from moeqa.train.run import train as run
 
-    run(config, args.data, args.out, args.overwrite)
+    run(config, args.data, args.out, args.overwrite, args.ray)
     print(f"Trained {config.name} into {args.out}")
 
 
@@ -35,7 +35,7 @@ def evaluate(args: argparse.Namespace) -> None:
     from moeqa.evaluate.run import evaluate as run
     from moeqa.evaluate.tables import summary
 
-    print(summary(run(args.model, args.data, args.out)), f"Wrote {args.out / 'report.html'}", sep="\n")
+    print(summary(run(args.model, args.data, args.out, args.ray)), f"Wrote {args.out / 'report.html'}", sep="\n")
 
 
 def crossval(args: argparse.Namespace) -> None:

@@ -11,7 +11,8 @@ from moeqa.analyse.mentions import mentions
 from moeqa.model.features import ANSWER_SIGNALS, SIGNALS
 from moeqa.model.folder import Model
 from moeqa.model.verdict import Prediction
-from moeqa.train.examples import RANDOM_ANSWER, SAME_PRODUCT_ANSWER, TRUE_ANSWER, Example
+from moeqa.train.example_table import Example
+from moeqa.train.examples import RANDOM_ANSWER, SAME_PRODUCT_ANSWER, TRUE_ANSWER
 
 MODEL, QUESTION_ONLY, EXPERTS_ONLY = "model", "question only", "experts only"
 NON_ANSWERS = {"random": RANDOM_ANSWER, "same_product": SAME_PRODUCT_ANSWER}

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from moeqa.evaluate.metrics import Metrics
 from moeqa.evaluate.tables import details, overview
+from moeqa.storage import write_whole
 
 _COLOURS = ("#1f5fbf", "#8a8f98")
 
@@ -20,8 +21,8 @@ def write_report(metrics: Metrics, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     template = Environment(loader=PackageLoader("moeqa.evaluate", "."), autoescape=True).get_template("report.html")
     page = template.render(metrics=metrics, overview=overview, details=details, charts=_charts)
-    (folder / "metrics.json").write_text(json.dumps(metrics, indent=1, allow_nan=False) + "\n", "utf-8")
-    (folder / "report.html").write_text(page, "utf-8")
+    write_whole(folder / "metrics.json", json.dumps(metrics, indent=1, allow_nan=False) + "\n")
+    write_whole(folder / "report.html", page)
 
 
 def _axes(title: str, x_label: str, y_label: str) -> Any:

@@ -15,19 +15,21 @@ from moeqa.prepare.tables import Prepared
 from moeqa.train.examples import OPEN_ENDED, YES_NO, ExampleSource
 
 
-def _collect(outcomes: Outcomes, model: Model, data: Prepared, keep: Callable[[str, int], bool]) -> None:
-    source = ExampleSource(data, model.config, model.encoder, model.reader)
+def _collect(
+    outcomes: Outcomes, model: Model, data: Prepared, keep: Callable[[str, int], bool], on_ray: bool = False
+) -> None:
+    source = ExampleSource(data, model.config, model.encoder, model.reader, on_ray)
     for task, add in ((YES_NO, outcomes.add_yes_no), (OPEN_ENDED, outcomes.add_open_ended)):
         if model.config.task in (task, "both"):
             add(model, source.examples(task).where(keep))
 
 
-def evaluate(folder: Path | None, data_folder: Path, out: Path) -> Metrics:
+def evaluate(folder: Path | None, data_folder: Path, out: Path, on_ray: bool = False) -> Metrics:
     model, data, outcomes = Model(folder), Prepared(data_folder), Outcomes()
     products = [product.id for product in data.products() if product.review_count >= model.config.min_reviews]
     left_out = sum(map(model.was_trained_on, products))
     if left_out < len(products):
-        _collect(outcomes, model, data, lambda product, _: not model.was_trained_on(product))
+        _collect(outcomes, model, data, lambda product, _: not model.was_trained_on(product), on_ray)
     if not outcomes.yes_no and not outcomes.open_ended:
         raise InputError(
             f"nothing to evaluate: {len(products):,} products in {data_folder} have enough reviews, "

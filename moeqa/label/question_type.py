@@ -40,25 +40,48 @@ _ELLIPTIC = re.compile(
     r"\b(?:compatible|works?|fits?|free|safe|included?|includes|comes? with|waterproof|unlocked|ok|okay|right|correct"
     r"|available|organic|vegan|kosher|any|good for|suitable|\w+able|\w+proof|resistant|required|needed)\b"
 )
+_SECOND_QUESTION = re.compile(
+    rf",? (?:and|also|and also),? (?={_AUXILIARY} (?:it|this|these|they|there|i|you)\b"
+    rf"|(?:how|what|where)(?:'s| (?:\w+ )?{_AUXILIARY})\b)",
+    re.I,
+)
+
+
+def split_questions(text: str) -> tuple[str, list[tuple[str, bool]]]:
+    """The first question with what leads up to it, and each later sentence with whether it is another question."""
+    head, mark, tail = text.partition("?")
+    first, *joined = _SECOND_QUESTION.split(head + mark)
+    if not _asks(first):
+        return text, []
+    later = [*joined, *(part.strip() for part in re.split(r"(?<=\?)|(?<=[.!]) ", tail) if re.search(r"\w", part))]
+    return first + mark * bool(joined), [(part, _asks(part) and not re.match(r"or\b", part, re.I)) for part in later]
+
+
+def _asks(text: str) -> bool:
+    return _judge_sentences(text.lower().replace("’", "'")) is not None
 
 
 def is_yes_no(question: str) -> bool:
     """Where there are several questions, the first decides."""
     text = question.lower().replace("’", "'")
-    stretches = re.findall(r"[^?]+\??", text)
-    for stretch in stretches:
-        # What stands just before the question mark is the question; what precedes it is background.
-        for sentence in reversed(re.split(r"(?<=[.!])\s+", stretch)):
-            for start in [0, *(mark.end() for mark in _CLAUSE_BREAK.finditer(sentence))]:
-                verdict = _judge_clause(_FILLER.sub("", sentence[start:]))
-                if verdict is not None:
-                    return verdict
+    if (verdict := _judge_sentences(text)) is not None:
+        return verdict
     if re.search(rf"\b{_WH}\b", text) and not _INVERSION.search(text):
         return False
     if inversion := _INVERSION.search(text):
         asks_wh = re.search(rf"\b{_WH}(?: \w+){{0,3}} $", text[: inversion.start()])
         return not asks_wh and not _offers_alternatives(text[inversion.start() :].split("?")[0])
     return bool(_ELLIPTIC.search(text)) and " or " not in text and ("?" in text or len(text.split()) <= 8)
+
+
+def _judge_sentences(text: str) -> bool | None:
+    for stretch in re.findall(r"[^?]+\??", text):
+        # What stands just before the question mark is the question; what precedes it is background.
+        for sentence in reversed(re.split(r"(?<=[.!])\s+", stretch)):
+            for start in [0, *(mark.end() for mark in _CLAUSE_BREAK.finditer(sentence))]:
+                if (verdict := _judge_clause(_FILLER.sub("", sentence[start:]))) is not None:
+                    return verdict
+    return None
 
 
 def _judge_clause(rest: str) -> bool | None:

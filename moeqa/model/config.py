@@ -5,6 +5,7 @@ from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from moeqa import limits
 from moeqa.errors import InputError
 from moeqa.storage import bundled
 
@@ -30,6 +31,7 @@ class Config:
     earlier_answers: bool = _setting(False, "use a product's earlier answered questions as experts")
     checks: str = _setting("", "evidence checks that feed relevance, separated by commas")
     shortlist: int = _setting(48, "sentences a question", least=1)
+    shortlist_floor: float = _setting(0.0, "past the best six, drop sentences whose cosine + 0.3 BM25 is below this")
     encoder: str = _setting(SHIPPED, "`shipped`, a model folder, or a sentence-transformers model")
     reader: str = _setting(SHIPPED, "`shipped` or a model folder")
     judged: str = _setting("", "a file of judged sentences to train and calibrate relevance on")
@@ -86,8 +88,10 @@ class Config:
         if not path.is_file():
             packaged = ", ".join(sorted(file.stem for file in bundled("configs").glob("*.yaml")))
             raise InputError(f"there is no config {variant}; give a YAML file or one of {packaged}")
+        limits.require_within(path.stat().st_size, limits.CONFIG_BYTES, f"the size of {path} in bytes")
         try:
-            values = yaml.safe_load("".join(read_lines(path))) or {}
+            # Every value stays text until its setting parses it, so that `name: no` is a name.
+            values = yaml.load("".join(read_lines(path)), yaml.BaseLoader) or {}
         except (yaml.YAMLError, RecursionError) as error:
             raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
         if not isinstance(values, dict):
@@ -97,7 +101,10 @@ class Config:
 
 def _parse(setting: Field[Any], value: Any) -> Any:
     kind: Any = type(setting.default)
-    text = ",".join(map(str, value)) if isinstance(value, list) else str("" if value is None else value).strip()
+    parts = value if isinstance(value, list) else [value]
+    if any(isinstance(part, list | dict) for part in parts):
+        raise InputError(f"{setting.name} must be one value or a plain list")
+    text = ",".join("" if part in (None, "null", "~") else str(part) for part in parts).strip()
     choices, least = setting.metadata["choices"], setting.metadata["least"]
     try:
         parsed = _FLAG_WORDS[text.lower()] if kind is bool else kind(text.lower() if choices else text)

@@ -17,12 +17,13 @@ from moeqa.analyse.question import Analysis, analyse
 from moeqa.analyse.type_classifier import AnswerTypeClassifier
 from moeqa.model.config import Config
 from moeqa.networks.cached import CachedNetwork
+from moeqa.networks.device import on_gpu
 from moeqa.networks.runtime import READER_HEADS, Network, OnnxNetwork
 from moeqa.read.reviews import ANSWER, DESCRIPTION, Review
 from moeqa.retrieve.experts import Expert, ProductExperts, Shortlist
 from moeqa.retrieve.terms import bucket, rouge_l, search_terms, stem, words
 
-FEATURES_VERSION = 1  # raise it when a feature changes, so that cached features are made again
+FEATURES_VERSION = 3  # raise it when a feature changes, so that cached features are made again
 WORD_BUCKETS = 2**15
 PERSON_BUCKETS = 2**15
 SIGNALS = (
@@ -63,8 +64,7 @@ def collate(examples: Sequence[Features]) -> Features:
 
 @dataclass(frozen=True)
 class Featurizer:
-    scorer: str
-    shortlist: int
+    config: Config
     encoder: Network
     reader: Network | None
     answer_types: AnswerTypeClassifier | None
@@ -73,12 +73,16 @@ class Featurizer:
     @classmethod
     def of(cls, config: Config, encoder: OnnxNetwork, reader: Network | None) -> "Featurizer":
         answer_types = AnswerTypeClassifier.load(encoder.folder)
-        return cls(config.scorer, config.shortlist, encoder, reader, answer_types, config.check_names)
+        return cls(config, encoder, reader, answer_types, config.check_names)
 
     def for_research(self, cache: Path) -> "Featurizer":
         """Caches the networks' outputs, and computes every check, so that variants can share features."""
-        reader = self.reader and CachedNetwork(self.reader, cache)
-        return replace(self, encoder=CachedNetwork(self.encoder, cache), reader=reader, checks=tuple(CHECKS))
+
+        def cached(network: Network) -> Network:
+            return CachedNetwork(on_gpu(network) if isinstance(network, OnnxNetwork) else network, cache)
+
+        reader = self.reader and cached(self.reader)
+        return replace(self, encoder=cached(self.encoder), reader=reader, checks=tuple(CHECKS))
 
     def __call__(
         self,
@@ -88,11 +92,12 @@ class Featurizer:
         at_least: int = 0,
     ) -> Featured:
         """Experts past the model's shortlist, up to `at_least`, get a relevance but no weight."""
-        analysis = analyse(question)
+        analysis = analyse(question, whole=bool(answers))  # a candidate may answer any part
+        question, config = analysis.text, self.config
         if self.answer_types and not analysis.is_yes_no and not analysis.answer_type:
             analysis = replace(analysis, answer_type=self.answer_types(question, self.encoder))
         vector, *answer_vectors = self.encoder([question, *answers])
-        shortlist = product.shortlist(analysis.terms, vector, max(self.shortlist, at_least))
+        shortlist = product.shortlist(analysis.terms, vector, config.shortlist, config.shortlist_floor, at_least)
         experts = shortlist.experts
         # With the empty text, the reader sees the question alone.
         texts = ["", *respelled([expert.text for expert in experts], question), *answers]
@@ -103,7 +108,7 @@ class Featurizer:
         answer_matrix = np.reshape(answer_vectors, (len(answers), len(vector)))
         features = {
             "signals": self._signals(analysis, cases, shortlist, expert_readings),
-            "in_mixture": np.arange(len(experts)) < self.shortlist,
+            "in_mixture": np.arange(len(experts)) < shortlist.heard,
             "voice": np.array([1 + expert.voice for expert in experts], np.int32),
             "reader_vote": expert_readings[:, _VOTE],
             "reader_prior": readings[0, _VOTE],
@@ -112,10 +117,10 @@ class Featurizer:
             "question_vector": vector,
             **_answer_signals(analysis, vector, cases, shortlist, answer_words, answer_matrix, answer_readings),
         }
-        if self.scorer == "bag_of_words":
+        if config.scorer == "bag_of_words":
             features |= _word_bags(analysis.words, [case.words for case in cases], answer_words)
         else:
-            features |= _embedding_bags(vector, shortlist.vectors, answer_matrix, self.scorer == "embedding")
+            features |= _embedding_bags(vector, shortlist.vectors, answer_matrix, config.scorer == "embedding")
         typed = {name: np.asarray(a, None if a.dtype.kind == "i" else np.float16) for name, a in features.items()}
         return Featured(analysis, experts, typed)
 

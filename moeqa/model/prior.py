@@ -9,6 +9,7 @@ import numpy as np
 from safetensors import numpy as safetensors
 
 from moeqa.retrieve.terms import bucket, stem
+from moeqa.storage import write_whole
 
 NGRAM_BUCKETS = 2**16
 
@@ -31,7 +32,7 @@ class QuestionPrior:
         return np.asarray(by_ngrams + self.vector_weights @ vector.astype(np.float32) + self.bias[0], np.float32)
 
     def save(self, path: Path) -> None:
-        path.write_bytes(safetensors.save(asdict(self)))
+        write_whole(path, safetensors.save(asdict(self)))
 
     @classmethod
     def load(cls, path: Path) -> "QuestionPrior":

@@ -4,12 +4,14 @@ import hashlib
 import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from moeqa.networks.runtime import Network, TextOrPair
 
 _CHUNK = 512
+_MOST_BYTES = 2 * 2**30  # the vectors of the paper's corpus would take over 100 GB
 
 
 class CachedNetwork:
@@ -17,7 +19,8 @@ class CachedNetwork:
         self._network = network
         self.fingerprint = network.fingerprint
         folder.mkdir(parents=True, exist_ok=True)
-        self._database = sqlite3.connect(folder / f"{network.fingerprint}.db", timeout=600)
+        self._path = folder / f"{network.fingerprint}.db"
+        self._database = sqlite3.connect(self._path, timeout=600)
         self._database.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
             "CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, output BLOB)"
@@ -37,10 +40,15 @@ class CachedNetwork:
             chunk = order[start : start + _CHUNK]
             outputs = self._network([missing[key] for key in chunk]).astype(np.float32)
             fresh = [(key, output.tobytes()) for key, output in zip(chunk, outputs, strict=True)]
-            with self._database:
-                self._database.executemany("INSERT OR REPLACE INTO outputs VALUES (?, ?)", fresh)
+            if self._path.stat().st_size < _MOST_BYTES:
+                with self._database:
+                    self._database.executemany("INSERT OR REPLACE INTO outputs VALUES (?, ?)", fresh)
             known.update(fresh)
         return np.frombuffer(bytearray().join(known[key] or b"" for key in keys), np.float32).reshape(len(keys), -1)
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """Workers get the bare network: SQLite cannot be shared between machines."""
+        return self._network.__reduce__()
 
     def _stored(self, key: bytes) -> bytes | None:
         row = self._database.execute("SELECT output FROM outputs WHERE key = ?", (key,)).fetchone()

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from moeqa.errors import MoEQAError
 from moeqa.networks.runtime import ENCODER, OnnxNetwork, digest
 from moeqa.networks.word_table import WordTable
-from moeqa.storage import cache_folder, staged_folder
+from moeqa.storage import cache_folder, staged_folder, write_whole
 
 MAX_TOKENS = 128
 
@@ -75,9 +75,9 @@ def export_network(
     shared = {"words": (words.to_bytes(), "safetensors"), "tokenizer": (tokenizer_json.encode(), "json")}
     for part, (content, suffix) in shared.items():
         spec[part] = f"{part}-{digest(content)}.{suffix}"
-        (folder / spec[part]).write_bytes(content)
+        write_whole(folder / spec[part], content)
     spec["fingerprint"] = digest(graph.read_bytes() + json.dumps(spec).encode())
-    (folder / f"{role}.json").write_text(json.dumps(spec, indent=1) + "\n", "utf-8")
+    write_whole(folder / f"{role}.json", json.dumps(spec, indent=1) + "\n")  # last, since it marks the export as done
 
 
 @contextmanager
@@ -89,11 +89,14 @@ def _quiet_root_logger() -> Iterator[None]:
         logging.disable(logging.NOTSET)
 
 
-@contextmanager
-def fetching(name: str) -> Iterator[None]:
+def base_model(load: Callable[..., Any], name: str, **options: Any) -> Any:
+    """The hub is contacted only for a model that is not on this machine yet."""
     try:
-        yield
-    except (OSError, ValueError) as error:
+        try:
+            return load(name, local_files_only=True, **options)
+        except OSError:
+            return load(name, **options)
+    except (OSError, ValueError, RuntimeError) as error:
         raise MoEQAError(
             f"cannot load the base model {name}: check the name, connect once to download it, or give its folder"
         ) from error
@@ -107,8 +110,9 @@ def sentence_transformer(name: str) -> OnnxNetwork:
     if not folder.is_dir():
         from sentence_transformers import SentenceTransformer
 
-        with fetching(name):
-            model = SentenceTransformer(name, device="cpu", model_kwargs={"attn_implementation": "eager"}).eval()
+        model = base_model(
+            SentenceTransformer, name, device="cpu", model_kwargs={"attn_implementation": "eager"}
+        ).eval()
         first, *pooling = list(model)
         transformer: Any = first.auto_model
 

@@ -8,17 +8,20 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
+from moeqa.errors import MoEQAError
 from moeqa.networks.word_table import WordTable
 
 ENCODER, READER = "encoder", "reader"
 READER_HEADS = ("relevance", "vote", "reply")
 TextOrPair = str | tuple[str, str]
+_TEXTS_A_JOB = 16
+_TEXTS_A_ROUND = 64 * _TEXTS_A_JOB
 
 
 class Network(Protocol):
@@ -31,6 +34,9 @@ class Network(Protocol):
 
 
 def core_count() -> int:
+    """Ray and most containers' operators give a process its share in OMP_NUM_THREADS."""
+    if (share := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(share):
+        return int(share)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -43,7 +49,8 @@ def open_session(graph: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    # From bytes, so that a graph cannot name other files to read.
+    # From bytes and with no folder to look in, so that a graph cannot name other files to read.
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
     return onnxruntime.InferenceSession(graph.read_bytes(), options, providers=["CPUExecutionProvider"])
 
 
@@ -60,28 +67,40 @@ class OnnxNetwork:
         spec = json.loads((folder / f"{role}.json").read_text("utf-8"))
         self.fingerprint: str = spec["fingerprint"]
         tokenizer, words = (folder / Path(spec[part]).name for part in ("tokenizer", "words"))
-        self.folder, self._files = folder, [*folder.glob(f"{role}.*"), tokenizer, words]
+        self.role = role
+        self.folder, self._files = folder.absolute(), [*folder.glob(f"{role}.*"), tokenizer, words]
         self._session = open_session(folder / f"{role}.onnx")
         self._takes_segments = len(self._session.get_inputs()) > 1
         self._width = spec["width"]
-        self._words = WordTable.load(words)
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(spec["max_tokens"])
-        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a review is text
+        self.words = WordTable.load(words)
+        self.tokenizer = Tokenizer.from_file(str(tokenizer))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(spec["max_tokens"])
+        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a review is text
 
     def __call__(self, inputs: Sequence[TextOrPair]) -> np.ndarray:
         if len(inputs) == 1:
             return self._run(inputs[0])[None]
         outputs = np.empty((len(inputs), self._width), np.float32)
-        for start in range(0, len(inputs), 1024):
-            for position, output in enumerate(_workers(os.getpid()).map(self._run, inputs[start : start + 1024])):
-                outputs[start + position] = output
+        # Longest first, so that the cores finish together.
+        order = sorted(range(len(inputs)), key=lambda row: -len("".join(inputs[row])))
+        size = _TEXTS_A_JOB if len(inputs) >= 8 * _TEXTS_A_JOB * core_count() else 1
+
+        def run_job(start: int) -> None:
+            for row in order[start : start + size]:
+                outputs[row] = self._run(inputs[row])
+
+        # A round at a time, so that a large call does not hold up other threads' questions.
+        for first in range(0, len(inputs), _TEXTS_A_ROUND):
+            list(_workers(os.getpid()).map(run_job, range(first, min(first + _TEXTS_A_ROUND, len(inputs)), size)))
         return outputs
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _loaded_once, (self.folder, self.role, self.fingerprint)
+
     def _run(self, text: TextOrPair) -> np.ndarray:
-        tokens: Encoding = self._tokenizer.encode(text) if isinstance(text, str) else self._tokenizer.encode(*text)
-        feed = {"words": self._words.lookup(np.array(tokens.ids))}
+        tokens: Encoding = self.tokenizer.encode(text) if isinstance(text, str) else self.tokenizer.encode(*text)
+        feed = {"words": self.words.lookup(np.array(tokens.ids))}
         if self._takes_segments:
             feed["segments"] = np.array(tokens.type_ids, np.int64)
         output: np.ndarray = self._session.run(None, feed)[0]
@@ -90,3 +109,12 @@ class OnnxNetwork:
     def copy_to(self, folder: Path) -> None:
         for file in self._files:
             shutil.copyfile(file, folder / file.name)
+
+
+@cache
+def _loaded_once(folder: Path, role: str, fingerprint: str) -> OnnxNetwork:
+    """A worker gets a network by its path."""
+    network = OnnxNetwork(folder, role)
+    if network.fingerprint != fingerprint:
+        raise MoEQAError(f"a worker has another {role} at {folder}; give every machine the same files")
+    return network

@@ -32,9 +32,8 @@ def prepare(
     overwrite: bool = False,
 ) -> dict[str, Any]:
     """Returns the manifest. `keep` is the autolabeler's share, for answers that the files do not label."""
-    PREPARED_DATA.require_writable(out, overwrite)
     reader = reader or FileReader()
-    with staged_folder(out) as folder:
+    with PREPARED_DATA.claimed(out, overwrite), staged_folder(out) as folder:
         with closing(sqlite3.connect(folder / "scratch.db")) as scratch:
             _stage(scratch, questions, reviews, reader)
             counts = _Joiner(scratch, Autolabeler.load(), keep).write(folder)

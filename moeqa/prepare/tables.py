@@ -84,11 +84,9 @@ def labels_of(question: Question) -> list[bool]:
 class Product:
     id: str
     fold: int
+    first_review: int
+    review_count: int
     questions: list[Question]
-
-    @property
-    def review_count(self) -> int:
-        return int(self.questions[0]["review_count"])
 
 
 class Prepared:
@@ -112,11 +110,12 @@ class Prepared:
 
     def products(self) -> Iterator[Product]:
         rows = (row for batch in self.questions.with_format("arrow").iter(1024) for row in batch.to_pylist())
-        for (product_id, fold), questions in groupby(rows, itemgetter("product_id", "fold")):
-            yield Product(product_id, fold, list(questions))
+        shared = itemgetter("product_id", "fold", "first_review", "review_count")
+        for (name, fold, first, count), questions in groupby(rows, shared):
+            yield Product(name, fold, first, count, list(questions))
 
     def reviews_of(self, product: Product) -> tuple[list[Review], list[list[str]]]:
         """The reviews, and the sentences of each."""
-        rows = self.reviews.data.slice(product.questions[0]["first_review"], product.review_count).to_pylist()
+        rows = self.reviews.data.slice(product.first_review, product.review_count).to_pylist()
         sentences = [row.pop("sentences") for row in rows]
         return [Review(**row) for row in rows], sentences

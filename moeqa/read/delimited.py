@@ -3,15 +3,18 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from moeqa.errors import InputError
 from moeqa.read.columns import Columns, is_blank
+from moeqa.read.streams import opening_lines
 from moeqa.read.tally import Tally
 
 HEADER_SEARCH_ROWS = 30
+_LINES_A_ROW = 50_000
+_CHARS_READ_AGAIN_A_LINE = 10_000
 NumberedRecord = tuple[int, Any]
 
 
@@ -42,7 +45,7 @@ def grid_records(
 
 
 def delimited_records(lines: Iterator[str], path: Path, columns: Columns, tally: Tally) -> Iterator[NumberedRecord]:
-    head = list(islice(lines, HEADER_SEARCH_ROWS))
+    head = opening_lines(lines, HEADER_SEARCH_ROWS)
     grids = {mark: [_header_cells(line, mark) for line in head] for mark in ",\t;|"}
     separator = max(grids, key=lambda mark: best_header(grids[mark], columns)[0])
     score, position = best_header(grids[separator], columns)
@@ -67,8 +70,10 @@ def _split_rows(
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
+    chars_read_again = 0
+
     def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, None):
+        while len(taken) < _LINES_A_ROW and (line := again.popleft() if again else next(lines, None)):
             taken.append(line)
             yield line[1]
 
@@ -86,6 +91,9 @@ def _split_rows(
             yield number, [first_line.strip()] if width == 1 and any(cells[1:]) else cells
             continue
         again.extendleft(reversed(taken[1:]))
+        chars_read_again += sum(len(line) for _, line in taken[1:])
+        if chars_read_again > _CHARS_READ_AGAIN_A_LINE * (number + 1000):
+            raise InputError(f"the quotes in {path} do not balance, as on line {number}; export it again")
         cells = first_line.rstrip("\n").split(separator)
         if len(cells) == width:
             yield number, cells

@@ -2,15 +2,17 @@
 
 import ast
 import json
+import sys
 import warnings
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from moeqa import limits
-from moeqa.errors import InputError
+from moeqa.errors import InputError, LimitError
 from moeqa.read.delimited import NumberedRecord
+from moeqa.read.streams import opening_lines
 from moeqa.read.tally import Tally
 
 _WRAPPER_KEYS = {"reviews", "data", "items", "results", "records", "rows", "products", "response"}
@@ -31,7 +33,7 @@ def parse_object(line: str) -> dict[str, Any] | None:
 
 
 def json_records(lines: Iterator[str], path: Path, tally: Tally) -> Iterator[NumberedRecord]:
-    head = list(islice(lines, 20))
+    head = opening_lines(lines, 20)
     is_array = "".join(head).lstrip().startswith("[")
     if is_array or not any(line.strip(" ").startswith("{") and parse_object(line) for line in _outermost(head)):
         yield from enumerate(_unwrap(_parse_document(chain(head, lines), path)), 1)
@@ -60,7 +62,7 @@ def _parse_document(lines: Iterator[str], path: Path) -> Any:
     try:
         return json.loads("".join(kept), strict=False)
     except RecursionError as error:
-        raise InputError(f"{path} is nested too deeply to be a table") from error
+        raise LimitError(f"the nesting of {path} is past the limit of {sys.getrecursionlimit():,} levels") from error
     except ValueError as error:
         raise InputError(f"{path} is not valid JSON: {error}") from error
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from moeqa.errors import InputError
 from moeqa.read.reviews import REVIEW
 from moeqa.read.streams import read_lines
+from moeqa.storage import write_whole
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,7 @@ class JudgedQuestion:
 
 
 def write_judged(path: Path, questions: Iterable[JudgedQuestion]) -> None:
-    partial = path.with_name(f".{path.name}.new")
-    partial.write_text("".join(json.dumps(asdict(question)) + "\n" for question in questions), "utf-8")
-    partial.replace(path)
+    write_whole(path, "".join(json.dumps(asdict(question)) + "\n" for question in questions))
 
 
 def read_judged(path: Path) -> list[JudgedQuestion]:

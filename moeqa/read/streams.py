@@ -15,10 +15,24 @@ _SAMPLE_BYTES = 2**20
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
+class _BoundedGzip(gzip.GzipFile):
+    def read(self, size: int | None = -1) -> bytes:
+        return self._checked(super().read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._checked(super().read1(size))
+
+    def _checked(self, content: bytes) -> bytes:
+        if self.tell() > limits.GZIP_FREE_BYTES:
+            factor = self.tell() // max(cast(BinaryIO, self.fileobj).tell(), 1)
+            limits.require_within(factor, limits.GZIP_FACTOR, f"the factor by which {self.name} expands")
+        return content
+
+
 def open_bytes(path: Path) -> BinaryIO:
     with path.open("rb") as file:
         gzipped = file.read(2) == b"\x1f\x8b"
-    return cast(BinaryIO, gzip.open(path) if gzipped else path.open("rb"))
+    return cast(BinaryIO, _BoundedGzip(path) if gzipped else path.open("rb"))
 
 
 def read_whole(path: Path) -> bytes:
@@ -39,7 +53,15 @@ def read_lines(path: Path) -> Iterator[str]:
         while line := file.readline(limits.LINE_CHARS + 1):
             if len(line) > limits.LINE_CHARS:
                 limits.require_within(len(line), limits.LINE_CHARS, f"the length of a line of {path}")
-            yield line.removeprefix("\ufeff")
+            yield line.removeprefix("\ufeff") or "\n"
+
+
+def opening_lines(lines: Iterator[str], count: int) -> list[str]:
+    """Fewer than `count` where they are very long."""
+    head: list[str] = []
+    while len(head) < count and sum(map(len, head)) < _SAMPLE_BYTES and (line := next(lines, None)):
+        head.append(line)
+    return head
 
 
 def _telling_sample(path: Path) -> bytes:

@@ -13,6 +13,8 @@ from moeqa.retrieve.terms import search_terms, words
 
 _BM25_WEIGHT = 0.3
 _SENTENCES_A_VOICE = 2
+_ALWAYS_READ = 6
+_SENTENCES_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,17 @@ def encode_reviews(
 ) -> list[EncodedReview]:
     sentences = [review.sentences() for review in reviews] if sentences is None else sentences
     rows = {text: row for row, text in enumerate(dict.fromkeys(text for own in sentences for text in own))}
-    vectors = encoder(list(rows))
-    codes = np.rint(vectors * (127 / np.abs(vectors).max(1, keepdims=True, initial=1e-9))).astype(np.int8)
+    texts = list(rows)
+    starts = range(0, len(texts) or 1, _SENTENCES_AT_ONCE)
+    codes = np.concatenate([_codes(encoder(texts[start : start + _SENTENCES_AT_ONCE])) for start in starts])
     return [
         EncodedReview(review, own, codes[[rows[text] for text in own]])
         for review, own in zip(reviews, sentences, strict=True)
     ]
+
+
+def _codes(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(np.rint(vectors * (127 / np.abs(vectors).max(1, keepdims=True, initial=1e-9))), np.int8)
 
 
 def with_positions_as_ids(reviews: Sequence[Review]) -> list[Review]:
@@ -62,6 +69,7 @@ class Shortlist:
     vectors: np.ndarray
     bm25: np.ndarray
     cosine: np.ndarray
+    heard: int  # this many, from the top, join the mixture
 
 
 def _canonical_order(encoded: EncodedReview) -> tuple[str, str]:
@@ -92,8 +100,10 @@ class ProductExperts:
         self._vectors = np.array(codes, np.float32)
         self._vectors /= np.linalg.norm(self._vectors, axis=-1, keepdims=True).clip(1e-9)
 
-    def shortlist(self, terms: Sequence[str], vector: np.ndarray, size: int) -> Shortlist:
-        """The best by BM25 and cosine together. A longer shortlist begins with the shorter one."""
+    def shortlist(
+        self, terms: Sequence[str], vector: np.ndarray, size: int, floor: float = 0, at_least: int = 0
+    ) -> Shortlist:
+        """The best by BM25 and cosine together, ending early below `floor`. `at_least` only appends to it."""
         vectors = self._vectors.reshape(-1, len(vector))
         # einsum, since BLAS would start threads that then spin against the reader's.
         bm25, cosine = self._bm25.scores(terms), np.einsum("nd,d->n", vectors, vector)
@@ -103,10 +113,12 @@ class ProductExperts:
         chosen: list[int] = []
         deferred: list[int] = []
         for row in order.tolist():
-            if len(chosen) == size:
+            if len(chosen) == max(size, at_least):
                 break
             voice = self.experts[row].voice
             spoken[voice] += 1
             (chosen if spoken[voice] <= _SENTENCES_A_VOICE else deferred).append(row)
-        rows = (chosen + deferred)[:size]
-        return Shortlist([self.experts[row] for row in rows], vectors[rows], bm25[rows], cosine[rows])
+        rows = chosen + deferred
+        heard = [row for rank, row in enumerate(rows[:size]) if rank < _ALWAYS_READ or not floor or fused[row] >= floor]
+        rows = list(dict.fromkeys(heard + rows))[: max(len(heard), at_least)]
+        return Shortlist([self.experts[row] for row in rows], vectors[rows], bm25[rows], cosine[rows], len(heard))

@@ -111,10 +111,13 @@ class Store:
                 "FROM reviews WHERE product_id = ?",
                 (product_id,),
             ).fetchall()
-        return [
-            decode(Review(id=review_id, **dict(zip(REVIEW_COLUMNS, values, strict=True))), spans, vectors)
-            for spans, vectors, review_id, *values in rows
-        ]
+            reviews = [
+                decode(Review(id=review_id, **dict(zip(REVIEW_COLUMNS, values, strict=True))), spans, vectors)
+                for spans, vectors, review_id, *values in rows
+            ]
+            if len({encoded.codes.shape[1] for encoded in reviews if encoded.sentences}) > 1:
+                raise sqlite3.DatabaseError("a review's vectors are cut short")
+            return reviews
 
     def find_products(self, query: str = "", limit: int = 20) -> list[dict[str, Any]]:
         """Those whose id or name contains `query`, most reviewed first."""
@@ -147,5 +150,8 @@ def encode(encoded: EncodedReview) -> tuple[str, bytes]:
 
 
 def decode(review: Review, spans: str, vectors: bytes) -> EncodedReview:
-    sentences = [review.text[start:end] for start, end in json.loads(spans)]
-    return EncodedReview(review, sentences, np.frombuffer(vectors, np.int8).reshape(max(len(sentences), 1), -1))
+    try:
+        sentences = [review.text[start:end] for start, end in json.loads(spans)]
+        return EncodedReview(review, sentences, np.frombuffer(vectors, np.int8).reshape(max(len(sentences), 1), -1))
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("a review's sentences are unreadable") from error

@@ -4,13 +4,13 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from moeqa.errors import InputError
+from moeqa.jobs import batched, run_jobs
 from moeqa.networks.runtime import Network, digest
 from moeqa.read.files import FileReader
 from moeqa.read.reviews import DESCRIPTION, Review, kind_of
@@ -20,6 +20,7 @@ from moeqa.store.database import REVIEW_COLUMNS, Store, encode
 _REVIEWS_A_TRANSACTION = 400
 _TIME_OF_DAY = re.compile(r"(?<![\d:+-])(?!0?0:00:00)\d?\d:\d\d:\d\d|^\d{13}$")
 _COMPARED = ("id", "text_key", "stamp", *REVIEW_COLUMNS)
+Vectors = tuple[str, bytes]  # as `encode` gives them
 
 
 def _text_key(review: Review) -> str:
@@ -35,11 +36,16 @@ def _stamp(review: Review) -> str | None:
     return None
 
 
+def _with_all_vectors(encoder: Network, batch: list[tuple[Review, Vectors | None]]) -> list[tuple[Review, Vectors]]:
+    fresh = iter(encode_reviews([review for review, vectors in batch if vectors is None], encoder))
+    return [(review, vectors or encode(next(fresh))) for review, vectors in batch]
+
+
 class Indexer:
     """One run. A stored row is claimed by at most one row of the files, so rows that look alike are all kept."""
 
-    def __init__(self, path: Path, encoder: Network) -> None:
-        self.path, self.encoder = path, encoder
+    def __init__(self, path: Path, encoder: Network, on_ray: bool = False) -> None:
+        self.path, self.encoder, self.on_ray = path, encoder, on_ray
         self.changes: Counter[str] = Counter()
         self._claimed: set[int] = set()
         self._products: set[str | None] = set()
@@ -52,11 +58,11 @@ class Indexer:
     def run(self, paths: Sequence[Path], reader: FileReader, replace: bool = False) -> Counter[str]:
         """With `replace`, the files' products also lose the stored reviews that the files do not have."""
         withheld: list[Review] = []
-        reviews = iter(
-            tqdm(reader.reviews(paths, withheld.append), "indexing", unit=" reviews", delay=2, mininterval=2)
-        )
-        while batch := list(islice(reviews, _REVIEWS_A_TRANSACTION)):
-            self._write(batch)
+        reviews = tqdm(reader.reviews(paths, withheld.append), "indexing", unit=" reviews", delay=2, mininterval=2)
+        batches = map(self._with_stored_vectors, batched(reviews, _REVIEWS_A_TRANSACTION))
+        for batch in run_jobs(partial(_with_all_vectors, self.encoder), batches, self.on_ray):
+            with self.store.transaction(write=True) as database:
+                self.changes.update(self._upsert(database, review, *vectors) for review, vectors in batch)
         if not self.changes and not (withheld and self.path.exists()):
             raise InputError("; ".join(["the files hold nothing to index", *reader.tally.problem_lines()]))
         with self.store.transaction(write=True) as database:
@@ -70,14 +76,10 @@ class Indexer:
         for number in numbers:
             self.changes["removed"] += database.execute("DELETE FROM reviews WHERE number = ?", (number,)).rowcount
 
-    def _write(self, batch: list[Review]) -> None:
+    def _with_stored_vectors(self, batch: list[Review]) -> list[tuple[Review, Vectors | None]]:
         query = "SELECT sentences, vectors FROM reviews WHERE product_id = ? AND text_key = ? LIMIT 1"
         with self.store.transaction() as database:
-            known = {r: row for r in batch if (row := database.execute(query, (r.product_id, _text_key(r))).fetchone())}
-        known |= {e.review: encode(e) for e in encode_reviews([r for r in batch if r not in known], self.encoder)}
-        with self.store.transaction(write=True) as database:
-            for review in batch:
-                self.changes[self._upsert(database, review, *known[review])] += 1
+            return [(r, database.execute(query, (r.product_id, _text_key(r))).fetchone()) for r in batch]
 
     def _upsert(self, database: sqlite3.Connection, review: Review, spans: str, vectors: bytes) -> str:
         self._products.add(review.product_id)

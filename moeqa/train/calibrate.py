@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from moeqa.model.folder import Predictor
 from moeqa.model.verdict import NO, YES, Calibration, sigmoid
-from moeqa.train.examples import Example
+from moeqa.train.example_table import Example
 
 _WANTED_ACCURACY = {YES: 0.87, NO: 0.78}
 _CUTOFFS = np.arange(0.1, 0.91, 0.01).round(2)

@@ -1,60 +1,29 @@
-"""Prepared questions with their features and targets, cached as memory-mapped tables."""
+"""Makes prepared questions into examples: their features and targets."""
 
-import json
-import os
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-from safetensors import numpy as safetensors
 from tqdm import tqdm
 
+from moeqa.jobs import batched, run_jobs
 from moeqa.model.config import Config
 from moeqa.model.features import FEATURES_VERSION, SIGNALS, Featured, Features, Featurizer, person_bucket
 from moeqa.networks.runtime import Network, OnnxNetwork, digest
-from moeqa.prepare.tables import Prepared, Product, Question, fold_of, labels_of, table_writer
+from moeqa.prepare.tables import Prepared, Product, Question, labels_of
 from moeqa.read.judged import Candidate, JudgedQuestion, read_judged
 from moeqa.read.reviews import ANSWER, Review, answered_question
 from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews
+from moeqa.train.example_table import Example, Examples, read_shards, write_shard
 
 YES_NO, OPEN_ENDED, JUDGED = "yes_no", "open_ended", "judged"
 TRUE_ANSWER, RANDOM_ANSWER, SAME_PRODUCT_ANSWER = 1, 2, 3  # 0 is padding
 _TRUE_ANSWERS, _NON_ANSWERS_OF_A_KIND, _POOL_SIZE, _WEAKLY_JUDGED = 8, 3, 3000, 400
-_SCHEMA = pa.schema({"product_id": pa.string(), "fold": pa.int8(), "about": pa.string(), "features": pa.large_binary()})
-
-
-@dataclass(frozen=True)
-class Example:
-    product_id: str
-    category: str
-    question: str
-    sentences: list[str]
-    answers: Sequence[str]
-    features: Features
-
-
-@dataclass(frozen=True)
-class Examples(Sequence[Example]):
-    table: pa.Table
-    rows: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, position: int) -> Example:  # type: ignore[override]
-        row = int(self.rows[position])
-        features = safetensors.load(self.table["features"][row].as_py())
-        return Example(**json.loads(self.table["about"][row].as_py()), features=features)
-
-    def where(self, keep: Callable[[str, int], bool]) -> "Examples":
-        """`keep` takes a product's id and fold."""
-        products, folds = (self.table[name].to_pylist() for name in ("product_id", "fold"))
-        return replace(self, rows=np.array([row for row in self.rows if keep(products[row], folds[row])], int))
+_QUESTIONS_A_SHARD = 250
 
 
 def judged_example(question: JudgedQuestion, featurize: Featurizer) -> Example:
@@ -93,43 +62,68 @@ def _is_example(question: Question, task: str) -> bool:
 
 
 class ExampleSource:
-    def __init__(self, data: Prepared, config: Config, encoder: OnnxNetwork, reader: Network | None) -> None:
-        self.data, self.config = data, config
+    def __init__(
+        self, data: Prepared, config: Config, encoder: OnnxNetwork, reader: Network | None, on_ray: bool = False
+    ) -> None:
+        self.data, self.config, self.on_ray = data, config, on_ray
         self.featurize = Featurizer.of(config, encoder, reader).for_research(data.cache)
-        self.encoder = self.featurize.encoder
         networks = encoder.fingerprint, reader and reader.fingerprint
-        self._identity = FEATURES_VERSION, SIGNALS, config.scorer, config.shortlist, config.min_reviews, networks
+        shortlist = config.shortlist, config.shortlist_floor
+        self._identity = FEATURES_VERSION, SIGNALS, config.scorer, shortlist, config.min_reviews, networks
 
     def examples(self, task: str) -> Examples:
-        if task == JUDGED:
-            judged = self.config.judged
-            questions = self._weakly_judged() if not judged else read_judged(Path(judged))
-            made = (judged_example(question, self.featurize) for question in questions if question.candidates)
-            return self._cached(task, judged and digest(Path(judged).read_bytes()), made)
-        return self._cached(task, self.config.earlier_answers, self._from_products(task))
+        """Made once. An interrupted run keeps its finished shards."""
+        judged = self.config.judged
+        detail = judged and digest(Path(judged).read_bytes()) if task == JUDGED else self.config.earlier_answers
+        folder = self.data.cache / f"{task}-{digest(repr((self._identity, detail)).encode())}"
+        folder.mkdir(exist_ok=True)
+        paths: list[Path] = []
 
-    def _cached(self, task: str, detail: object, examples: Iterable[Example]) -> Examples:
-        path = self.data.cache / f"{task}-{digest(repr((self._identity, detail)).encode())}.arrow"
-        if not path.exists():
-            partial = path.with_suffix(f".{os.getpid()}.new")
-            try:
-                _write(partial, tqdm(examples, f"{task} features", unit=" questions", mininterval=5, delay=5))
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
-        table = pa.ipc.open_stream(pa.memory_map(str(path))).read_all()
-        return Examples(table, np.arange(len(table)))
+        def missing_shards() -> Iterator[tuple[Path, list[Any]]]:
+            for number, items in enumerate(self._shards(task)):
+                paths.append(folder / f"{number}.arrow")
+                if not paths[-1].exists():
+                    yield paths[-1], items
+
+        if self.on_ray and task == OPEN_ENDED:
+            _ = self._answer_pools  # made here once, and not by each worker
+        made = run_jobs(partial(self._make_shard, task), missing_shards(), self.on_ray)
+        with tqdm(desc=f"{task} features", unit=" questions", mininterval=5, delay=5) as progress:
+            for path, examples in made:
+                write_shard(path, examples)
+                progress.update(len(examples))
+        return read_shards(paths)
+
+    def _shards(self, task: str) -> Iterator[list[Any]]:
+        if task == JUDGED:
+            questions = read_judged(Path(self.config.judged)) if self.config.judged else self._weakly_judged()
+            yield from batched((question for question in questions if question.candidates), _QUESTIONS_A_SHARD)
+            return
+        products, size = [], 0
+        for product in self._products():
+            products.append(product)
+            size += sum(_is_example(question, task) for question in product.questions)
+            if size >= _QUESTIONS_A_SHARD:
+                yield products
+                products, size = [], 0
+        yield products
+
+    def _make_shard(self, task: str, shard: tuple[Path, list[Any]]) -> tuple[Path, list[Example]]:
+        path, items = shard
+        if task == JUDGED:
+            return path, [judged_example(question, self.featurize) for question in items]
+        return path, list(self.from_products(task, items))
 
     def _products(self) -> Iterator[Product]:
         return (product for product in self.data.products() if product.review_count >= self.config.min_reviews)
 
-    def _from_products(self, task: str) -> Iterator[Example]:
-        for product in self._products():
+    def from_products(self, task: str, products: list[Product]) -> Iterator[Example]:
+        for product in products:
             questions = [question for question in product.questions if _is_example(question, task)]
             if not questions:
                 continue
             reviews, sentences = self.data.reviews_of(product)
-            encoded = encode_reviews(reviews, self.encoder, sentences)
+            encoded = encode_reviews(reviews, self.featurize.encoder, sentences)
             experts = ProductExperts(encoded)
             for question in questions:
                 if self.config.earlier_answers:
@@ -148,7 +142,7 @@ class ExampleSource:
             for answer in other["answers"]
             if answer["time"] is not None and answer["time"] < first
         ]
-        return encode_reviews(earlier, self.encoder)
+        return encode_reviews(earlier, self.featurize.encoder)
 
     @staticmethod
     def _votes(question: Question) -> tuple[list[str], Features]:
@@ -196,12 +190,3 @@ class ExampleSource:
                 relevant = targets["answer_roles"] == TRUE_ANSWER
                 candidates = [Candidate(text, float(own)) for text, own in zip(texts, relevant, strict=True)]
                 yield JudgedQuestion(product.id, question["question"], candidates)
-
-
-def _write(path: Path, examples: Iterable[Example]) -> None:
-    with table_writer(path, _SCHEMA, rows_a_batch=512) as add:
-        for example in examples:
-            about = {name: value for name, value in vars(example).items() if name != "features"}
-            arrays = safetensors.save({name: np.array(a, order="C") for name, a in example.features.items()})
-            values = example.product_id, fold_of(example.product_id), json.dumps(about), arrays
-            add(dict(zip(_SCHEMA.names, values, strict=True)))

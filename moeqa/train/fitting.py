@@ -1,17 +1,24 @@
 """The Lightning trainer that every stage uses: seeded, logged, and resumed after a kill."""
 
+import io
 import logging
 import os
 import sys
 import warnings
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import pytorch_lightning as pl
+import torch
 from pytorch_lightning.callbacks import EarlyStopping, ModelCheckpoint, TQDMProgressBar
 from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
+from pytorch_lightning.plugins.io import TorchCheckpointIO
 
 from moeqa.model.config import Config
+from moeqa.networks.device import has_bf16_gpu
+from moeqa.storage import write_whole
+from moeqa.train import ranks
 
 VALIDATION_LOSS = "validation_loss"
 
@@ -30,7 +37,12 @@ def fit(module: pl.LightningModule, config: Config, work: Path, epochs: int, val
     with warnings.catch_warnings(action="ignore"):
         trainer = pl.Trainer(
             max_epochs=epochs,
-            devices=1,
+            devices=ranks.processes_here(),
+            num_nodes=ranks.process_count() // ranks.processes_here(),
+            strategy="ddp_find_unused_parameters_true" if ranks.process_count() > 1 else "auto",
+            use_distributed_sampler=False,
+            precision="bf16-mixed" if has_bf16_gpu() else "32-true",
+            plugins=[_WholeCheckpoints()],
             logger=_logger(config, work),
             callbacks=callbacks,
             gradient_clip_val=1.0,
@@ -42,7 +54,7 @@ def fit(module: pl.LightningModule, config: Config, work: Path, epochs: int, val
             default_root_dir=work,
         )
         trainer.fit(module, ckpt_path=latest if latest.exists() else None, weights_only=True)
-    if isinstance(trainer.logger, WandbLogger):
+    if trainer.is_global_zero and isinstance(trainer.logger, WandbLogger):
         trainer.logger.experiment.finish()
     module.cpu().eval()
 
@@ -54,6 +66,16 @@ def _logger(config: Config, work: Path) -> Logger:
     return WandbLogger(project="moeqa", name=config.name, config=asdict(config))
 
 
+class _WholeCheckpoints(TorchCheckpointIO):
+    """Lightning's own writer goes through the temporary folder, and a move between disks is not atomic."""
+
+    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
+        content = io.BytesIO()
+        torch.save(checkpoint, content)
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(Path(path), content.getvalue())
+
+
 class _EpochLines(pl.Callback):
     """Progress for a log file, where a bar would be noise."""
 
@@ -62,4 +84,5 @@ class _EpochLines(pl.Callback):
 
     def on_train_epoch_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         losses = ", ".join(f"{name} {value:.4f}" for name, value in sorted(trainer.callback_metrics.items()))
-        print(f"{self.stage}: epoch {trainer.current_epoch + 1}, {losses}", file=sys.stderr, flush=True)
+        if trainer.is_global_zero:
+            print(f"{self.stage}: epoch {trainer.current_epoch + 1}, {losses}", file=sys.stderr, flush=True)

@@ -18,8 +18,10 @@ from moeqa.model.em import AnswerNoise, Votes, e_step, m_objective
 from moeqa.model.features import PERSON_BUCKETS, WORD_BUCKETS, Features, collate
 from moeqa.model.mixture import Mixture, Outputs, log_preference
 from moeqa.model.scorers import Batch
-from moeqa.train.examples import JUDGED, OPEN_ENDED, TRUE_ANSWER, YES_NO, Example
+from moeqa.train.example_table import Example
+from moeqa.train.examples import JUDGED, OPEN_ENDED, TRUE_ANSWER, YES_NO
 from moeqa.train.fitting import VALIDATION_LOSS
+from moeqa.train.ranks import own_share, share_weight
 
 _FEWEST_STEPS_AN_EPOCH = 12
 _REMEMBERED_EXAMPLES = 8192
@@ -31,7 +33,10 @@ def to_tensors(examples: Sequence[Features]) -> Batch:
 
 
 class MixtureTraining(pl.LightningModule):
-    """Each step takes a batch of every task. The best weights so far are part of the state, and so survive a kill."""
+    """Each step takes a batch of every task. The best weights so far are part of the state, and so survive a kill.
+
+    Processes split each training batch, so their number changes nothing; each validates on everything.
+    """
 
     def __init__(self, config: Config, training: Tasks, validation: Tasks, inputs: Callable[[Example], Features]):
         super().__init__()
@@ -49,7 +54,8 @@ class MixtureTraining(pl.LightningModule):
             task: np.resize(rng.permutation(len(examples)), (steps, min(size, len(examples))))
             for task, examples in self.tasks["training"].items()
         }
-        return self._loader("training", [{t: rows[step] for t, rows in orders.items()} for step in range(steps)])
+        plan = [{task: own_share(rows[step].tolist()) for task, rows in orders.items()} for step in range(steps)]
+        return self._loader("training", plan)
 
     def val_dataloader(self) -> DataLoader[Any]:
         size = self.config.batch_size
@@ -62,15 +68,14 @@ class MixtureTraining(pl.LightningModule):
 
     def _loader(self, split: str, plan: Any) -> DataLoader[Any]:
         def fetch(step: Any) -> dict[str, Batch]:
-            return {
-                task: to_tensors([self._features(split, task, int(row)) for row in rows]) for task, rows in step.items()
-            }
+            return {task: to_tensors([self._features(split, task, row) for row in rows]) for task, rows in step.items()}
 
         return DataLoader(plan, batch_size=None, collate_fn=fetch)
 
     def training_step(self, batches: dict[str, Batch], _index: int) -> Tensor:
-        loss = torch.stack([self._loss(task, batch) for task, batch in batches.items()]).sum()
-        self.log("training_loss", loss, on_step=False, on_epoch=True, batch_size=1)
+        sizes = {task: min(self.config.batch_size, len(rows)) for task, rows in self.tasks["training"].items()}
+        loss = torch.stack([share_weight(sizes[t]) * self._loss(t, batch) for t, batch in batches.items()]).sum()
+        self.log("training_loss", loss, on_step=False, on_epoch=True, batch_size=1, sync_dist=True)
         return loss + self.config.l2 * (self.mixture.penalty() + (self.noise.penalty() if self.noise else 0))
 
     def validation_step(self, batches: dict[str, Batch], _index: int) -> None:

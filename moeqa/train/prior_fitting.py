@@ -1,7 +1,7 @@
 """Fits the question-only prior, on products with and without reviews."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,11 +33,7 @@ class PriorFitter:
         identity = sorted(folds), self.encoder.fingerprint, self.min_reviews, sorted(self.excluded), _INVERSE_PENALTY
         path = self.data.cache / f"prior-{digest(repr(identity).encode())}.safetensors"
         if not path.exists():
-            partial = path.with_suffix(".new")
-            self._fit([(q, label) for product, q, label in self._labelled if self.may_use(product, folds)]).save(
-                partial
-            )
-            partial.replace(path)
+            self._fit([(q, label) for product, q, label in self._labelled if self.may_use(product, folds)]).save(path)
         return QuestionPrior.load(path)
 
     @cached_property
@@ -49,8 +45,9 @@ class PriorFitter:
                 guesses = [a["auto_label"] for a in question["answers"] if a["auto_label"] is not None]
                 labels = labels_of(question) or guesses
                 if 2 * sum(labels) != len(labels):
-                    first_only = Product(product.id, product.fold, product.questions[:1])
-                    labelled.append((first_only, question["question"], 2 * sum(labels) > len(labels)))
+                    labelled.append(
+                        (replace(product, questions=[]), question["question"], 2 * sum(labels) > len(labels))
+                    )
         if len({label for _, _, label in labelled}) == 1:
             raise InputError("every labelled yes/no question has the same answer; training needs both yes and no")
         return labelled[:: 1 + len(labelled) // _MOST_QUESTIONS]

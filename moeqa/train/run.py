@@ -1,9 +1,10 @@
 """`moeqa train`: from prepared data and a config to a model folder."""
 
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -23,8 +24,10 @@ from moeqa.prepare.tables import Prepared, fold_of
 from moeqa.read.streams import read_lines
 from moeqa.retrieve.terms import words
 from moeqa.storage import staged_folder
+from moeqa.train import ranks
 from moeqa.train.calibrate import calibrate
-from moeqa.train.examples import JUDGED, OPEN_ENDED, YES_NO, Example, Examples, ExampleSource
+from moeqa.train.example_table import Example, Examples
+from moeqa.train.examples import JUDGED, OPEN_ENDED, YES_NO, ExampleSource
 from moeqa.train.fitting import fit
 from moeqa.train.module import MixtureTraining, Tasks, to_tensors
 from moeqa.train.prior_fitting import PriorFitter
@@ -32,22 +35,21 @@ from moeqa.train.prior_fitting import PriorFitter
 _CALIBRATED_ON = 5000
 
 
-def train(config: Config, data_folder: Path, out: Path, overwrite: bool = False) -> None:
-    MODEL_FOLDER.require_writable(out, overwrite)
-    data = Prepared(data_folder)
+def train(config: Config, data_folder: Path, out: Path, overwrite: bool = False, on_ray: bool = False) -> None:
+    with nullcontext() if ranks.rank() else MODEL_FOLDER.claimed(out, overwrite):
+        _train(config, Prepared(data_folder), out, on_ray)
+    ranks.wait_for_all()
+
+
+def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
     if not any(product.review_count >= config.min_reviews for product in data.products()):
         raise InputError(
-            f"no product in {data_folder} has questions and {config.min_reviews} reviews; check that both files use "
+            f"no product in {data.folder} has questions and {config.min_reviews} reviews; check that both files use "
             "the same product ids, or lower --min-reviews"
         )
     encoder, reader = _networks(config)
-    source = ExampleSource(data, config, encoder, reader)
     excluded = frozenset(map(str.strip, read_lines(Path(config.exclude)))) if config.exclude else frozenset()
     folds = set(range(FOLDS)) - {config.test_fold, config.validation_fold}
-    fitter = PriorFitter(data, source.encoder, config.min_reviews, excluded)
-    prior = fitter.fit(folds)
-    # The mixture must not see a prior that was fitted on the very question, or it would trust it too much.
-    out_of_fold = {fold: fitter.fit(folds - {fold}) for fold in folds}
 
     def inputs(example: Example) -> Features:
         fair_prior = out_of_fold.get(fold_of(example.product_id), prior)
@@ -55,13 +57,26 @@ def train(config: Config, data_folder: Path, out: Path, overwrite: bool = False)
         return example.features | {"ngram_prior": logit}
 
     def within(task: str, wanted: set[int]) -> Examples:
-        return source.examples(task).where(lambda product, fold: fold in wanted and product not in excluded)
+        return examples(task).where(lambda product, fold: fold in wanted and product not in excluded)
 
-    training, validation = _split(config, folds, within)
+    with ranks.first_process_first():
+        source = ExampleSource(data, config, encoder, reader, on_ray)
+        examples = cache(source.examples)
+        fitter = PriorFitter(data, source.featurize.encoder, config.min_reviews, excluded)
+        prior = fitter.fit(folds)
+        # The mixture must not see a prior that was fitted on the very question, or it would trust it too much.
+        out_of_fold = {fold: fitter.fit(folds - {fold}) for fold in folds}
+        training, validation = _split(config, folds, within)
     pl.seed_everything(config.seed, verbose=False)
     module = MixtureTraining(config, training, validation, inputs)
-    work = out.resolve().with_name(f"{out.resolve().name}.training") / run_identity(config, data) / "mixture"
+    work = (
+        out.resolve().with_name(f"{out.resolve().name}.training")
+        / _identity(config, data, (encoder, reader))
+        / "mixture"
+    )
     fit(module, config, work, config.max_epochs, validates=True)
+    if ranks.rank():
+        return
 
     with staged_folder(out) as folder:
         _export(module.best_mixture, inputs(next(iter(training.values()))[0]), folder / MIXTURE_FILE)
@@ -85,10 +100,14 @@ def train(config: Config, data_folder: Path, out: Path, overwrite: bool = False)
 
 def run_identity(config: Config, data: Prepared) -> str:
     """Equal for runs that may resume each other."""
+    return _identity(config, data, _networks(config))
+
+
+def _identity(config: Config, data: Prepared, networks: Iterable[OnnxNetwork | None]) -> str:
     tables = [(path.name, path.stat().st_mtime_ns) for path in sorted(data.folder.glob("*.arrow"))]
     files = [digest(Path(name).read_bytes()) for name in (config.judged, config.exclude) if name]
-    networks = [network.fingerprint for network in _networks(config) if network]
-    return digest(repr((config, FEATURES_VERSION, tables, files, networks)).encode())
+    fingerprints = [network.fingerprint for network in networks if network]
+    return digest(repr((config, FEATURES_VERSION, tables, files, fingerprints)).encode())
 
 
 def _networks(config: Config) -> tuple[OnnxNetwork, OnnxNetwork | None]:
@@ -103,7 +122,8 @@ def _networks(config: Config) -> tuple[OnnxNetwork, OnnxNetwork | None]:
             return OnnxNetwork(model_path(name), role)
         if role == READER or name == SHIPPED:
             raise InputError(f"{model_path(name)} holds no {role}; give a model folder that has one")
-        return sentence_transformer(name)
+        with ranks.first_process_first():
+            return sentence_transformer(name)
 
     return load(config.encoder, ENCODER), load(config.reader, READER) if config.scorer == "reader" else None
 

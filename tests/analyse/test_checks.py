@@ -90,4 +90,11 @@ def test_polarity_is_judged_at_the_focus():
 
 @given(st.text(), st.text() | st.text(alphabet='ad3 ,./-"$+'))
 def test_checks_stay_in_range_on_any_text(question, sentence):
-    assert all(-1 <= value <= 1 for value in checks(question, sentence).values())
+    assert all(-1 <= value <= 3 for value in checks(question, sentence).values())
+
+
+def test_only_a_request_for_opinions_prefers_early_sentences():
+    review = ("I bought it in May.", "It came fast.", "The sound is rich and it weighs 2 lbs.")
+    late = [checks(q, *review)["late_opinion"] > 0 for q in ("How is the sound?", "How heavy is it?", "Is it good?")]
+    assert late == [True, False, False]
+    assert checks("How is the sound?", review[-1])["late_opinion"] == 0

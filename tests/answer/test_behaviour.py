@@ -101,10 +101,17 @@ def test_a_reviewers_own_question_does_not_decide(qa):
 
 @pytest.mark.parametrize(
     ("question", "review"),
-    [("¿Es resistente al agua?", "No es resistente al agua."), ("Is it waterproof?", "Das ist nicht waterproof.")],
+    [
+        ("¿Es resistente al agua?", "No es resistente al agua."),
+        ("Is it waterproof?", "Das ist nicht waterproof."),
+        ("Is het waterdicht?", "Het is waterdicht."),
+        ("Est-ce étanche ?", "Étanche."),
+        ("Czy jest wodoodporny?", "Wodoodporny."),
+        ("防水ですか?", "防水です。"),
+    ],
 )
 def test_other_languages_get_unknown(qa, question, review):
-    assert qa.ask(question, reviews=[review]).verdict == "unknown"
+    assert qa.ask(question, reviews=[review], min_relevance=0).verdict == "unknown"
 
 
 def test_descriptions_and_earlier_answers_testify(qa):
@@ -134,3 +141,37 @@ def test_these_sentences_are_not_in_the_made_up_training_text():
     tested = [*(text for row in OPPOSITES for text in row[1:]), *PRAISE, *SPLIT["yes"], *SPLIT["no"], *LENS]
     assert "whisper quiet" in taught
     assert not taught & set(map(wording, tested))
+
+
+@pytest.mark.parametrize(
+    "both", ["Is it waterproof? Does it come with a strap?", "is it waterproof and does it come with a strap"]
+)
+def test_a_second_question_does_not_answer_the_first(qa, both):
+    answer = qa.ask(both, reviews=["It does not come with a strap.", "No strap in the box."])
+    assert (answer.verdict, len(answer.analysis["other_questions"])) == ("unknown", 1)
+
+
+@pytest.mark.parametrize(
+    "question", ["Will it work with my camera? I have a D3300.", "Will it work with my camera? Is a D3300 ok?"]
+)
+def test_a_model_named_after_the_question_still_counts(qa, question):
+    answer = qa.ask(question, reviews=LENS)
+    assert (answer.verdict, answer.analysis["constraints"], answer.analysis["other_questions"]) == (
+        "unknown",
+        ["d3300"],
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    "review", ["it leaks all over the place would not buy again", "It leaks 😡💦", "Nice.<br>It leaks."]
+)
+def test_reviews_as_people_type_them(qa, review):
+    assert qa.ask("does it leak", reviews=[review]).verdict == "yes"
+
+
+@pytest.mark.parametrize(
+    "question", ["non GMO?", "Is jalapeño in it?", "LA pro and con list?", "Does it fit a Citroën C4?"]
+)
+def test_english_with_a_foreign_looking_word_is_english(qa, question):
+    assert qa.ask(question, reviews=[]).analysis["english"]

@@ -20,7 +20,7 @@ from moeqa import MoEQA
 from moeqa.cli.main import main
 from moeqa.prepare.tables import Prepared
 from moeqa.read.judged import Candidate, JudgedQuestion, write_judged
-from moeqa.train import pretrain
+from moeqa.train import tower_losses
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -51,7 +51,7 @@ def write_fixture():
     shop = runpy.run_path(str(EXAMPLES / "make_training_shop.py"))
     shop["write_shop"](Path("shop"), products=20)
     write_tiny_base(shop["FACTS"])
-    pretrain._ReaderTraining.peak_learning_rate, pretrain._CHARS_A_STEP = 5e-3, 1
+    tower_losses.ReaderTraining.peak_learning_rate, tower_losses._CHARS_A_STEP = 5e-3, 1
     shutil.copy(EXAMPLES / "reviews.csv", ".")
     run("index reviews.csv --store out/shop.db")
     run("prepare --questions shop/questions.csv --reviews shop/reviews.csv --out out/data")

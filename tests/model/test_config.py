@@ -20,7 +20,9 @@ def test_overrides_and_loose_spelling(write):
         ("l2: lots", "a number"),
         ("checks: spelling", "no check"),
         ("- a", "setting: value"),
-        ("a: !!python/object/apply:os.getcwd []", "not valid YAML"),
+        ("l2: !!python/object/apply:os.getcwd []", "a number"),
+        ("name: [[a]]", "plain list"),
+        ("name: [a", "not valid YAML"),
     ],
 )
 def test_bad_settings_are_named(write, text, cause):

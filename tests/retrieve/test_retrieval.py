@@ -44,3 +44,16 @@ def test_one_long_review_cannot_fill_the_shortlist(qa):
     shortlist = experts.shortlist(["batteri"], qa.model.encoder(["How is the battery?"])[0], 4)
     assert len(shortlist.experts) == 4
     assert "It dies fast." in [expert.text for expert in shortlist.experts]
+
+
+def test_the_shortlist_ends_where_relevance_falls_off(qa):
+    texts = [f"The battery lasts {n} hours." for n in range(8)] + [f"Shipping took {n} days." for n in range(20)]
+    experts = ProductExperts(encode_reviews(list(map(Review, texts)), qa.model.encoder))
+
+    def shortlist(question, **options):
+        return experts.shortlist(search_terms(words(question)), qa.model.encoder([question])[0], 12, 0.4, **options)
+
+    short, longer = shortlist("How is the battery?"), shortlist("How is the battery?", at_least=20)
+    assert (len(short.experts), longer.heard, len(longer.experts)) == (8, 8, 20)
+    assert longer.experts[:8] == short.experts
+    assert len(shortlist("Is it kosher?").experts) == 6

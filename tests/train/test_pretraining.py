@@ -8,9 +8,9 @@ from moeqa.model.config import Config
 from moeqa.model.folder import model_path
 from moeqa.networks.products import product_mark, read_product_marks
 from moeqa.networks.runtime import OnnxNetwork
+from moeqa.networks.towers import Reader, pack
 from moeqa.read.judged import Candidate, JudgedQuestion, write_judged
-from moeqa.train import pretrain
-from moeqa.train.towers import Reader, pack
+from moeqa.train import pretrain, tower_losses
 
 PAIRS = [("Is it red?", "It is red."), ("Is it red?", "It is not red."), ("Is it red?", "Shipping was very quick.")]
 
@@ -36,8 +36,8 @@ def test_packed_rows_give_the_base_models_own_scores(tiny_bert, tokenizer):
 
 def test_pretraining_learns_and_exports(tiny_bert, tokenizer, tmp_path, monkeypatch):
     monkeypatch.setenv("MOEQA_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(pretrain._ReaderTraining, "peak_learning_rate", 5e-3)
-    monkeypatch.setattr(pretrain, "_CHARS_A_STEP", 1)
+    monkeypatch.setattr(tower_losses.ReaderTraining, "peak_learning_rate", 5e-3)
+    monkeypatch.setattr(tower_losses, "_CHARS_A_STEP", 1)
     base = tmp_path / "base"
     tiny_bert.save_pretrained(base)
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]").save_pretrained(base)

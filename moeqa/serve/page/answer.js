@@ -71,7 +71,7 @@ function unknown(answer) {
   return [element("div", "card verdict unknown", element("h2", "", text)), ...related];
 }
 
-export function drawAnswer(answer) {
+function drawVerdict(answer) {
   if (answer.verdict === "unknown") return unknown(answer);
   const headline = element("h2", "", HEADLINES[answer.verdict]);
   if (answer.verdict === "answered") return [headline, column("plain", null, answer.evidence)];
@@ -83,4 +83,10 @@ export function drawAnswer(answer) {
     element("div", "sides", column("yes", "For", yes), column("no", "Against", no)),
     ...(neither.length ? [column("plain", "Related", neither)] : []),
   ];
+}
+
+export function drawAnswer(answer) {
+  const others = answer.analysis.other_questions.join(" ");
+  const note = element("p", "quiet", `This is for your first question. Please ask separately: ${others}`);
+  return [...(others ? [note] : []), ...drawVerdict(answer)];
 }
