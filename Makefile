@@ -9,7 +9,7 @@ AMAZON := $(RUNS)/amazon-prepared
 PAIRS := $(RUNS)/pairs
 SHIPPED := --judged $(PAIRS)/judged.jsonl --exclude $(PAIRS)/test_products.txt
 
-.PHONY: install demo test lint paper reproduce results benchmark
+.PHONY: install demo test lint paper reproduce results benchmark scale soak
 
 install: $(READY)
 
@@ -50,4 +50,10 @@ results: $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl
 	$(BIN)/python -m benchmarks.quality --sets $(SETS) --runs $(RUNS)
 
 benchmark: $(READY)
-	$(BIN)/python -m benchmarks.interfaces --sets $(SETS)
+	$(BIN)/python -m benchmarks.speed --sets $(SETS) --runs $(RUNS)
+
+scale: $(READY)
+	$(BIN)/python -m benchmarks.scale --sets $(SETS) --runs $(RUNS)
+
+soak: $(READY)
+	$(BIN)/python -m benchmarks.soak

@@ -27,11 +27,17 @@ from moeqa.train.examples import OPEN_ENDED, TRUE_ANSWER, ExampleSource
 _ABLATIONS: dict[str, dict[str, Any]] = {
     "the whole model": {},
     "no null expert": {"null_expert": False},
+    "always 12 sentences": {"shortlist_floor": 0},
     "no checks": {"checks": ""},
     "top answer in place of EM": {"labels": "top"},
     "no human judgements in the mixture": {"judged": ""},
     "with ratings, helpfulness and reviewers": {"subjective": True},
-    "words in place of the reader": {"scorer": "bag_of_words", "shortlist": 48, "learning_rate": 0.02},
+    "words in place of the reader": {
+        "scorer": "bag_of_words",
+        "shortlist": 48,
+        "shortlist_floor": 0,
+        "learning_rate": 0.02,
+    },
 }
 _MISMATCHED_QUESTIONS = 600
 
@@ -84,10 +90,9 @@ class AmazonBenchmark:
         for product, question in asked:
             other = rng.choice([p for p in products if p.questions[0]["category"] != question["category"]])
             reviews, sentences = self.data.reviews_of(other)
-            experts = ProductExperts(encode_reviews(reviews, source.encoder, sentences))
+            experts = ProductExperts(encode_reviews(reviews, source.featurize.encoder, sentences))
             featured, model = source.featurize(question["question"], experts), models[product.fold]
-            answer = compose(model, featured, model.predict(question["question"], featured.features), 5, None)
-            unknown.append(answer.verdict == "unknown")
+            unknown.append(compose(model, featured).verdict == "unknown")
         return estimate_row("unknown", Bootstrap([product.id for product, _ in asked])(mean(np.array(unknown))))
 
     def ablation_tables(self) -> Iterator[Table]:

@@ -12,6 +12,7 @@ from moeqa.evaluate.statistics import Bootstrap, Estimate, auc, difference, mean
 from moeqa.evaluate.tables import Table, estimate_row
 from moeqa.model.features import SIGNALS, Featured
 from moeqa.model.folder import Model
+from moeqa.networks.runtime import Network
 from moeqa.read.judged import JudgedQuestion
 from moeqa.read.reviews import DESCRIPTION, REVIEW, Review
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
@@ -58,8 +59,8 @@ class JudgedSet:
     def signal(self, name: str) -> Scores:
         return self._by_candidate(lambda featured: featured.features["signals"][:, SIGNALS.index(name)])
 
-    def peer(self) -> Scores:
-        logits = cached(Ranker())([(q.question, c.text) for q in self.questions for c in q.candidates])[:, 0]
+    def peer(self, ranker: Network | None = None) -> Scores:
+        logits = cached(ranker or Ranker())([(q.question, c.text) for q in self.questions for c in q.candidates])[:, 0]
         return np.split(1 / (1 + np.exp(-logits.astype(float))), np.cumsum(list(map(len, self.relevant)))[:-1])
 
     def ranks(self, scores: Scores) -> list[np.ndarray]:
@@ -99,7 +100,7 @@ def epqa_tables(sets: PublicSets, model: Model) -> Iterator[Table]:
         [_vote_row(name, group, model) for name, group in groups.items()],
     )
     everything = judged["all candidates"]
-    answers = [compose(model, f, model.predict(f.analysis.text, f.features), 5, None) for f in everything.featured]
+    answers = [compose(model, featured) for featured in everything.featured]
     unknown, silent = np.array([(answer.verdict == "unknown", not answer.evidence) for answer in answers]).T
     irrelevant = np.array([not any(c.relevance for c in question.candidates) for question in questions])
     rows = [
@@ -119,16 +120,19 @@ def _precision_row(name: str, judged: JudgedSet) -> list[str]:
     )
 
 
-def _vote_row(name: str, questions: list[JudgedQuestion], model: Model) -> list[str]:
+def single_votes(questions: list[JudgedQuestion], model: Model) -> tuple[JudgedSet, np.ndarray, np.ndarray]:
+    """Each candidate that has a yes or no, asked alone; the model's votes; and the labels."""
     singles = [
         JudgedQuestion(q.product_id, q.question, [c]) for q in questions for c in q.candidates if c.vote is not None
     ]
     judged = JudgedSet(singles, model)
     predictions = [model.predict(featured.analysis.text, featured.features) for featured in judged.featured]
-    scores = (
-        np.array([prediction.votes[prediction.relevance.argmax()] for prediction in predictions]),
-        cached(VoteTeacher("google/flan-t5-base"))([(q.question, q.candidates[0].text) for q in singles])[:, 0],
-        np.array([prediction.p_yes_prior for prediction in predictions]),
-    )
-    labels = np.array([bool(question.candidates[0].vote) for question in singles])
-    return estimate_row(name, *(judged.estimate(auc(own, labels)) for own in scores))
+    votes = np.array([prediction.votes[prediction.relevance.argmax()] for prediction in predictions])
+    return judged, votes, np.array([bool(question.candidates[0].vote) for question in singles])
+
+
+def _vote_row(name: str, questions: list[JudgedQuestion], model: Model) -> list[str]:
+    judged, votes, labels = single_votes(questions, model)
+    teacher = cached(VoteTeacher("google/flan-t5-base"))([(q.question, q.candidates[0].text) for q in judged.questions])
+    priors = [model.predict(featured.analysis.text, featured.features).p_yes_prior for featured in judged.featured]
+    return estimate_row(name, *(judged.estimate(auc(own, labels)) for own in (votes, teacher[:, 0], np.array(priors))))

@@ -23,6 +23,7 @@ CHECK_GROUPS = {
     "no checks": "",
     "polarity, focus and answer type": "polarity,focus,answer_type",
     "opinion nearness, category and passage": "opinion_near_topic,first_person_near_topic,category_opinion,passage",
+    "place in the review": "late_opinion",
 }
 
 

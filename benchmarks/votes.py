@@ -13,7 +13,8 @@ from moeqa.evaluate.tables import Table, estimate_row
 from moeqa.model.config import Config
 from moeqa.model.em import fit_votes
 from moeqa.model.features import SIGNALS
-from moeqa.train.examples import YES_NO, Example
+from moeqa.train.example_table import Example
+from moeqa.train.examples import YES_NO
 from moeqa.train.fitting import fit
 from moeqa.train.module import MixtureTraining, to_tensors
 

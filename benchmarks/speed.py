@@ -1,0 +1,216 @@
+"""Time and memory beside the peers, in one run: python -m benchmarks.speed --sets FOLDER"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import httpx
+import numpy as np
+
+from benchmarks import chart, parity
+from benchmarks.peers import OURS, PLAIN, TUNED, plain_peer, tuned_peer
+from benchmarks.processes import resident_mb, run_moeqa, server
+from benchmarks.torchserve import torchserve
+from benchmarks.workload import SIZES, Workload
+from data_prep.public_sets import PublicSets
+from moeqa import MoEQA
+from moeqa.analyse.checks import CHECKS, Case
+from moeqa.analyse.mentions import mentions
+from moeqa.analyse.question import analyse
+from moeqa.evaluate.tables import Table
+from moeqa.retrieve.experts import ProductExperts
+
+_QUESTIONS, _CLIENTS, _LARGE_STORE = 60, 16, 1_000_000
+_FIRST_QUESTION = "Is it any good?"
+Asker = Callable[[str, str], object]  # question, product
+
+
+def _seconds(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def _over_http(client: httpx.Client, question: str, product: str) -> object:
+    return client.post("/predictions/moeqa", json={"question": question, "product_id": product}).raise_for_status()
+
+
+def _joined(values: Sequence[float] | np.ndarray, form: str) -> str:
+    return " / ".join(map(form.format, values))
+
+
+class SpeedRun:
+    def __init__(self, load: Workload) -> None:
+        self.load, self.index_seconds = load, load.index()
+        self.qa, self.peers = MoEQA.load(store=load.store), {PLAIN: plain_peer(), TUNED: tuned_peer()}
+        self.askers: dict[str, Asker] = {OURS: lambda question, product: self.qa.ask(question, product_id=product)}
+        self.askers |= {name: peer.ask for name, peer in self.peers.items()}
+        self.goals: list[list[str]] = []
+        self.latency: dict[str, np.ndarray] = {}  # ms, [size, median and p95]
+
+    def _goal(self, work: str, target: str, measured: str, met: Any) -> None:
+        self.goals.append([work, target, measured, "yes" if met else "no"])
+
+    def new_reviews(self) -> Table:
+        def with_peer(name: str, product: str) -> None:
+            reviews = self.load.reviews[product]
+            self.peers[name].index(product, [sentence for review in reviews for sentence in review.sentences()])
+            self.peers[name].ask(_FIRST_QUESTION, product)
+
+        systems: dict[str, Any] = {OURS: lambda product: self.qa.ask(_FIRST_QUESTION, self.load.reviews[product])}
+        systems |= {name: partial(with_peer, name) for name in self.peers}
+        for peer in self.peers.values():
+            peer.index("warm-up", ["It is good.", "It is bad."])
+            peer.ask(_FIRST_QUESTION, "warm-up")
+        by_product = [
+            [[_seconds(ask, p) for ask in systems.values()] for p in own] for own in self.load.products.values()
+        ]
+        seconds = dict(zip(systems, np.mean(by_product, 1).T, strict=True))
+        ratios = seconds[PLAIN] / seconds[OURS]
+        self._goal(
+            "First question on new reviews, by size", "4x the peer", _joined(ratios, "{:.1f}x"), min(ratios) >= 4
+        )
+        ratio = np.sum(by_product, (0, 1))[1] / self.index_seconds
+        self._goal("`moeqa index` of all nine, from process start", "4x the peer", f"{ratio:.1f}x", ratio >= 4)
+        rows = [[name, *(f"{value:.2f}" for value in own)] for name, own in seconds.items()]
+        return Table("The first question on new reviews", ["seconds", *self._sizes()], rows)
+
+    def _sizes(self) -> list[str]:
+        counts = ([len(self.load.reviews[product]) for product in own] for own in self.load.products.values())
+        return [" to ".join(map(str, sorted({min(own), max(own)}))) + " reviews" for own in counts]
+
+    def _time(self, askers: dict[str, Asker], count: int = _QUESTIONS) -> None:
+        """The systems take turns at each question, so that a slow spell of the machine falls on all."""
+        for product in self.load.reviews:
+            for ask in askers.values():
+                ask(_FIRST_QUESTION, product)
+        times = [
+            [[self._rested(a, job) for a in askers.values()] for job in self.load.questions(s, count)] for s in SIZES
+        ]
+        self.latency |= dict(zip(askers, 1000 * np.percentile(times, [50, 95], axis=1).T, strict=True))
+
+    @staticmethod
+    def _rested(ask: Asker, job: tuple[str, str]) -> float:
+        time.sleep(0.02)  # for the last system's threads to stop spinning
+        return _seconds(ask, *job)
+
+    def _rate(self, ask: Asker) -> float:
+        jobs = [job for size in SIZES for job in self.load.questions(size, _QUESTIONS, series=1)]
+        with ThreadPoolExecutor(_CLIENTS) as clients:
+            return len(jobs) / _seconds(lambda: list(clients.map(lambda job: ask(*job), jobs)))
+
+    def questions(self) -> Table:
+        self._time(self.askers)
+        for name, target in ((PLAIN, 5), (TUNED, 2)):
+            for statistic, ratios in zip(("median", "p95"), (self.latency[name] / self.latency[OURS]).T, strict=True):
+                work = f"A question, {statistic}, by size"
+                self._goal(work, f"{target}x the {name}", _joined(ratios, "{:.1f}x"), min(ratios) >= target)
+        rates, store = {OURS: self._rate(self.askers[OURS])}, self.load.store
+        hosts = {
+            "moeqa serve": server("moeqa", "serve", "--port=0", "--store", store),
+            "moeqa in TorchServe": torchserve(store, self.load.folder),
+        }
+        for name, host in hosts.items():
+            with host as (client, _):
+                self._time({name: partial(_over_http, client)})
+                rates[name] = self._rate(partial(_over_http, client))
+        with server("benchmarks.peers", store) as (client, _):
+            _over_http(client, _FIRST_QUESTION, next(iter(self.load.reviews)))
+            rates[PLAIN] = self._rate(partial(_over_http, client))
+        ratio, share = rates["moeqa serve"] / rates[PLAIN], rates["moeqa serve"] / rates[OURS]
+        self._goal(f"HTTP, {_CLIENTS} clients", "5x the peer behind FastAPI", f"{ratio:.1f}x", ratio >= 5)
+        self._goal(f"HTTP, {_CLIENTS} clients", "85% of the in-process rate", f"{share:.0%}", share >= 0.85)
+
+        cold = "moeqa ask, from process start"
+        self._time({cold: lambda q, product: run_moeqa("ask", "--store", store, "--product", product, "--", q)}, 9)
+        slowest, to_help = self.latency[cold].max() / 1000, np.median([run_moeqa("--help").seconds for _ in range(5)])
+        self._goal("`moeqa ask --store` from process start, p95", "1 s", f"{slowest:.2f} s", slowest <= 1)
+        self._goal("`moeqa --help`", "0.2 s", f"{to_help:.2f} s", to_help <= 0.2)
+        rows = [
+            [name, *(_joined(pair, "{:.0f}") for pair in own), f"{rates[name]:.1f}" if name in rates else "–"]
+            for name, own in self.latency.items()
+        ]
+        header = ["ms, median / p95", *self._sizes(), f"Requests/s, {_CLIENTS} clients"]
+        return Table("A question on an indexed product", header, rows)
+
+    def checks(self) -> None:
+        featurize, spent = self.qa.model.featurize, np.zeros(2)
+        assert self.qa.store
+        experts = {product: ProductExperts(self.qa.store.reviews(product)) for product in self.load.reviews}
+
+        def analyse_and_check(question: str, shortlist: list[Any]) -> None:
+            analysis = analyse(question)
+            if featurize.answer_types and not analysis.is_yes_no and not analysis.answer_type:
+                featurize.answer_types(question, featurize.encoder)
+            for case in [Case(analysis, expert) for expert in shortlist]:
+                for name in featurize.checks:
+                    CHECKS[name](case)
+
+        for question, product in (job for size in SIZES for job in self.load.questions(size, _QUESTIONS, series=2)):
+            spent[0] += _seconds(self.askers[OURS], question, product)
+            shortlist = replace(featurize, reader=None)(question, experts[product]).experts
+            mentions.cache_clear()
+            spent[1] += _seconds(analyse_and_check, question, shortlist)
+        added = spent[1] / (spent[0] - spent[1])
+        self._goal("Time that the analysis and checks add", "15%", f"{added:.0%}", added <= 0.15)
+
+    def memory(self) -> None:
+        store, products = self.load.large_store(_LARGE_STORE)
+        questions, used = [question for question, _ in self.load.questions(SIZES[0], _QUESTIONS)], []
+        # The peer holds every product from the start; moeqa must be asked about them to fill its caches.
+        hosts = (
+            (("moeqa", "serve", "--port=0", "--store", store), products),
+            (("benchmarks.peers", store), products[:32]),
+        )
+        for command, asked in hosts:
+            with server(*command) as (client, process_id), ThreadPoolExecutor(_CLIENTS) as clients:
+                used.append(
+                    max(
+                        resident_mb(process_id)
+                        for _ in clients.map(partial(_over_http, client), cycle(questions), asked)
+                    )
+                )
+        measured = "{:,.0f} MB; the peer {:,.0f} MB".format(*used)
+        self._goal(
+            "Server memory, 1M sentences", "500 MB, and half the peer's", measured, used[0] <= min(500, used[1] / 2)
+        )
+
+
+def tables(sets: PublicSets, runs: Path, work: Path) -> Iterator[Table]:
+    run = SpeedRun(Workload(sets, work))
+    yield run.new_reviews()
+    yield run.questions()
+    run.checks()
+    run.memory()
+    medians = {name: own[1, 0] for name, own in run.latency.items()}
+    yield chart.draw(sets, run.peers[TUNED].rank, medians, runs / "quality-latency.png")
+    gap, measured = np.inf, "needs the checkpoints of `make reproduce`"
+    if compared := parity.compare(sets, runs):
+        table, gap = compared
+        measured = f"{gap:.3f} at most"
+        yield table
+    run.goals.append(["Each figure against the fp32 model", "within 0.005", measured, "yes" if gap <= 0.005 else "no"])
+    yield Table("Against the goals", ["Work", "Goal", "Measured", "Met?"], run.goals)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sets", type=Path, required=True, help="the folder of public data sets")
+    parser.add_argument(
+        "--runs", type=Path, default=Path("runs"), help="for the chart; may hold `make reproduce`'s work"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        for table in tables(PublicSets(args.sets), args.runs, Path(work)):
+            print(table.markdown(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
