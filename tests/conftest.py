@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import runpy
 from pathlib import Path
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from moeqa import MoEQA
 from moeqa.cli.main import main
+from tests.faults.victim import run_with_fault
 
 ROOT = Path(__file__).parents[1]
 
@@ -41,6 +43,22 @@ def cli(capsys):
     def run(*arguments):
         code = main([str(argument) for argument in arguments])
         return code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def victim(tmp_path_factory):
+    """Runs a command in a process that meets a fault, and returns its exit code and stderr."""
+    forks = multiprocessing.get_context("forkserver")
+    forks.set_forkserver_preload(["moeqa.train.run", "moeqa.evaluate.run", "datasets"])
+
+    def run(*arguments, **fault):
+        log = tmp_path_factory.mktemp("victim") / "stderr"
+        process = forks.Process(target=run_with_fault, args=(list(map(str, arguments)), log), kwargs=fault)
+        process.start()
+        process.join()
+        return process.exitcode, log.read_text()
 
     return run
 

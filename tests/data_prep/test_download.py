@@ -49,6 +49,15 @@ def test_a_dropped_download_resumes(mirror, tmp_path, capsys, honours_ranges):
     assert {f"/{path.name}": path.read_bytes() for path in tmp_path.iterdir()} == FILES
 
 
+@pytest.mark.parametrize("fault", [{"most_file_bytes": 7000}, {"killed_at": ("os.rename", "reviews_Toys")}])
+def test_a_full_disk_or_a_kill_leaves_no_half_file(mirror, tmp_path, victim, fault):
+    command = ["download", "Toys", mirror.base, f"--out={tmp_path}"]
+    assert victim(*command, module="data_prep.__main__", **fault)[0] in (1, -9)
+    assert [path.name for path in tmp_path.glob("*.gz")] == ["qa_Toys.json.gz"]
+    assert main(command) == 0
+    assert {f"/{path.name}": path.read_bytes() for path in tmp_path.iterdir()} == FILES
+
+
 @pytest.mark.parametrize(("category", "cause"), [("Tools", "spelling"), ("../Toys", "not a category")])
 def test_a_wrong_category_is_named(mirror, tmp_path, capsys, category, cause):
     assert main(["download", category, mirror.base, f"--out={tmp_path}"]) == 1

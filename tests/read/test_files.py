@@ -1,11 +1,6 @@
-import csv
 import gzip
-import io
 import json
 
-import openpyxl
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -15,63 +10,20 @@ from moeqa.errors import InputError, LimitError
 from moeqa.read.columns import Columns
 from moeqa.read.files import FileReader
 from moeqa.read.text import clean
+from tests.read.forms import forms_of, table
 
 HEADER = ["product_id", "text", "rating"]
 ROWS = [["007", 'Café grinder, the "5 inch" one;\nit’s quiet', "4"], ["008", "Loud", "2"]]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 
 
-def table(rows, separator=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
-    return text.getvalue()
-
-
-def workbook():
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for row in [["My shop"], [], HEADER, *ROWS]:
-        book.active.append(row)
-    book.save(content)
-    return content.getvalue()
-
-
-def parquet():
-    content = io.BytesIO()
-    pq.write_table(pa.Table.from_pylist(RECORDS), content)
-    return content.getvalue()
-
-
-CSV = table([HEADER, *ROWS])
-FORMS = {
-    "plain.csv": CSV,
-    "semicolons.csv": "sep=;\n" + table([HEADER, *ROWS], ";"),
-    "tabs.tsv": table([HEADER, *ROWS], "\t"),
-    "titled.csv": table([["Reviews"], [], ["Product ID", " TEXT ", "Rating"], ROWS[0], ["", "", ""], ROWS[1]]),
-    "bom.csv": CSV.encode("utf-8-sig"),
-    "windows.csv": CSV.encode("cp1252"),
-    "unicode.txt": table([HEADER, *ROWS], "\t").encode("utf-16"),
-    "packed.csv.gz": gzip.compress(CSV.encode()),
-    "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
-    "literals.json": "\n".join(map(repr, RECORDS)),
-    "array.json": json.dumps(RECORDS, indent=2),
-    "wrapped.json": json.dumps({"page": 1, "reviews": RECORDS}),
-    "wrapped-pretty.json": json.dumps({"response": {"reviews": RECORDS}}, indent=1),
-    "book.xlsx": workbook(),
-    "columns.parquet": parquet(),
-    "columns.parquet.gz": gzip.compress(parquet()),
-}
+FORMS = forms_of(HEADER, ROWS)
+CSV = FORMS["plain.csv"]
 
 
 def read(path, **options):
     reader = FileReader(**options)
     return list(reader.reviews([path])), reader.tally
-
-
-@pytest.mark.parametrize("name", FORMS)
-def test_every_form_reads_alike(write, name):
-    reviews, tally = read(write(name, FORMS[name]))
-    assert [[r.product_id, r.text, f"{r.rating:g}"] for r in reviews] == ROWS
-    assert not tally.problems
 
 
 @pytest.mark.parametrize(
@@ -151,8 +103,8 @@ def test_descriptions_and_answered_questions_are_marked(write):
         ("a.jsonl", '{"foo": 1}\n', "--column text="),
         ("a.json", '[{"text": "a"', "not valid JSON"),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-12], "cut short"),
-        ("a.xlsx", workbook()[:200], "not a readable workbook"),
-        ("a.parquet", parquet()[:-20], "not a readable Parquet"),
+        ("a.xlsx", FORMS["book.xlsx"][:200], "not a readable workbook"),
+        ("a.parquet", FORMS["columns.parquet"][:-20], "not a readable Parquet"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
@@ -175,12 +127,13 @@ def test_what_the_csv_module_writes_is_read_back(write, texts, separator):
     assert [review.text for review in reviews] == [clean(f"x{text}") for text in texts]
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.sampled_from(sorted(FORMS)), st.integers(0, 300), st.binary(max_size=12))
-def test_damage_gives_reviews_or_a_clear_error(write, name, position, noise):
+@settings(max_examples=1500, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(sorted(FORMS)), st.integers(0, 9999), st.binary(max_size=12), st.booleans())
+def test_damage_gives_reviews_or_a_clear_error(write, name, position, noise, overwrites):
     content = FORMS[name] if isinstance(FORMS[name], bytes) else FORMS[name].encode()
+    position %= len(content)
     try:
-        reviews, _ = read(write(name, content[:position] + noise + content[position:]))
+        reviews, _ = read(write(name, content[:position] + noise + content[position + overwrites * len(noise) :]))
     except InputError as error:
         assert name in str(error)
     else:
