@@ -30,12 +30,16 @@ def require_supported(found: object, supported: int, what: object) -> None:
 
 
 def _sibling(target: Path, role: str) -> Path:
-    return target.parent.joinpath(f".{target.name}.{role}")
+    return target.parent / f".{target.name}.{role}"
 
 
 @contextmanager
 def staged_file(target: Path) -> Iterator[Path]:
     """Yields a path whose file takes the place of `target` when the block succeeds."""
+    target = target.resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{target} is not an ordinary file; choose another --out")
+    target.parent.mkdir(parents=True, exist_ok=True)
     staging = _sibling(target, f"{os.getpid()}.new")
     try:
         yield staging
@@ -69,7 +73,8 @@ def staged_folder(target: Path) -> Iterator[Path]:
             shutil.rmtree(previous, ignore_errors=True)
             target.rename(previous)
         staging.rename(target)
-        shutil.rmtree(previous, ignore_errors=True)
+        if previous.exists():
+            previous.rename(staging)  # so that a half-deleted folder is never taken for an interrupted swap
     finally:
         shutil.rmtree(staging, ignore_errors=True)
 

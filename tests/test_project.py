@@ -1,10 +1,14 @@
 import ast
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
+
+from benchmarks.processes import server
 
 ROOT = Path(__file__).parents[1]
 
@@ -47,3 +51,10 @@ def test_the_readmes_answer_is_real(tmp_path):
     shown = [line for line in session.splitlines() if not line.startswith("$ ")]
     # int8 arithmetic differs slightly between processors.
     assert sorted(re.sub(r"\d+%", "%", run.stdout).splitlines()) == sorted(re.sub(r"\d+%", "%", line) for line in shown)
+
+
+def test_the_readmes_request_is_answered(shop_store):
+    (commands,) = (block for block in blocks("README.md", "sh") if "curl" in block)
+    serve, curl = (shlex.split(line, comments=True) for line in commands.splitlines())
+    with server(*[shop_store if word == "shop.db" else word for word in serve], "--port=0") as (client, _):
+        assert client.post(urlsplit(curl[1]).path, content=curl[curl.index("-d") + 1]).json()["verdict"] == "yes"

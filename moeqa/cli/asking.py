@@ -33,12 +33,15 @@ def ask(args: argparse.Namespace) -> None:
         raise InputError("--out and --ray go with --questions")
     if args.out and args.out.exists() and not args.overwrite:
         raise InputError(f"{args.out} already exists; choose another --out, or pass --overwrite")
+    if args.out and args.out.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):
+        raise InputError(f"answers are written as CSV, or JSON Lines with --json; name the file {args.out.stem}.csv")
     if args.questions is None:
         answer = _Asker.of(args, {args.product}).ask(args.question, args.product)
         print(json.dumps(answer.to_dict(), indent=2) if args.json else answer_text(answer))
         return
     own_columns = {name: column for name, column in args.column if args.store or name == "question"}
-    reader = FileReader(Columns(own_columns), needs_product=False)
+    # Questions that await an answer are often not published yet.
+    reader = FileReader(Columns({"status": "", "published": "", **own_columns}), needs_product=False)
     threads = list(reader.threads(args.questions))
     print_problems(reader.tally)
     if not threads:

@@ -18,7 +18,6 @@ _COLOURS = ("#1f5fbf", "#8a8f98")
 
 
 def write_report(metrics: Metrics, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     template = Environment(loader=PackageLoader("moeqa.evaluate", "."), autoescape=True).get_template("report.html")
     page = template.render(metrics=metrics, overview=overview, details=details, charts=_charts)
     write_whole(folder / "metrics.json", json.dumps(metrics, indent=1, allow_nan=False) + "\n")

@@ -91,7 +91,7 @@ class Config:
         limits.require_within(path.stat().st_size, limits.CONFIG_BYTES, f"the size of {path} in bytes")
         try:
             # Every value stays text until its setting parses it, so that `name: no` is a name.
-            values = yaml.load("".join(read_lines(path)), yaml.BaseLoader) or {}
+            values = yaml.load("".join(read_lines(path)), yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError) as error:
             raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
         if not isinstance(values, dict):

@@ -30,6 +30,8 @@ class _BoundedGzip(gzip.GzipFile):
 
 
 def open_bytes(path: Path) -> BinaryIO:
+    if path.is_fifo() or path.is_char_device():  # its opening is read several times
+        raise InputError(f"{path} is a pipe or a device; save its content to a file")
     with path.open("rb") as file:
         gzipped = file.read(2) == b"\x1f\x8b"
     return cast(BinaryIO, _BoundedGzip(path) if gzipped else path.open("rb"))

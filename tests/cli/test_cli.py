@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 
 import pytest
 
@@ -72,3 +73,17 @@ def test_serving_beyond_loopback_needs_a_token(cli, monkeypatch):
     monkeypatch.delenv("MOEQA_TOKEN", raising=False)
     code, _, err = cli("serve", "--host", "0.0.0.0")
     assert (code, "MOEQA_TOKEN" in err) == (1, True)
+
+
+def test_pending_questions_are_answered_and_a_second_one_is_flagged(cli, write, shop_store):
+    questions = write("asked.csv", "sku,question,status\n1003,Is it loud? Is it red?,pending\n")
+    (row,) = csv.DictReader(cli("ask", "--questions", questions, "--store", shop_store)[1].splitlines())
+    assert (row["verdict"], row["error"]) == ("yes", "not answered, ask separately: Is it red?")
+
+
+def test_a_pipe_is_refused_and_left_alone(cli, root, shop_store, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert "is a pipe" in cli("ask", "Is it red?", "--reviews", pipe)[2]
+    batch = ("ask", "--questions", root / "examples" / "questions.csv", "--store", shop_store)
+    assert "not an ordinary file" in cli(*batch, "--out", pipe, "--overwrite")[2]
+    assert "answers.csv" in cli(*batch, "--out", tmp_path / "answers.xlsx")[2]

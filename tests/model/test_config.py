@@ -19,6 +19,7 @@ def test_overrides_and_loose_spelling(write):
         ("batch_size: 0", "at least 1"),
         ("l2: lots", "a number"),
         ("checks: spelling", "no check"),
+        ("", "setting: value"),
         ("- a", "setting: value"),
         ("l2: !!python/object/apply:os.getcwd []", "a number"),
         ("name: [[a]]", "plain list"),
