@@ -8,7 +8,7 @@ from moeqa.errors import InputError, LimitError, MoEQAError, UnknownProductError
 if TYPE_CHECKING:
     from moeqa.answer.engine import MoEQA
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Answer", "Evidence", "InputError", "LimitError", "MoEQA", "MoEQAError", "UnknownProductError"]
 
 

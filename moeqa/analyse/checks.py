@@ -210,7 +210,7 @@ CHECKS: dict[str, Callable[[Case], float]] = {
 }
 # Few labelled questions ask for praise or complaints, so this weight starts from a guess and not from zero.
 STARTING_WEIGHTS = {"polarity": 2.0}
-# However relevant it sounds, a sentence that fails one of these is no evidence...
+# A sentence that fails one of these starts with a heavy penalty on its relevance...
 DISQUALIFYING = ("model_contradicted", "quantity_contradicted", "not_english")
 # ...and one that fails one of these may be shown, but decides no verdict.
 INDECISIVE = (*DISQUALIFYING, "model_open", "untested")

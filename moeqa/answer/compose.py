@@ -21,7 +21,7 @@ def compose(model: Model, featured: Featured, top_k: int = 5, min_relevance: flo
     ranked = [row for row in np.argsort(-prediction.relevance, kind="stable").tolist() if passes[row]]
     sides: dict[int, Any] = {}
     english = not featured.analysis.is_foreign
-    verdict: Any = ANSWERED if english and ranked and not yes_no else UNKNOWN
+    verdict: Any = ANSWERED if english and not yes_no and prediction.decisive[ranked].any() else UNKNOWN
     # A model trained only on open-ended questions has never learned to vote.
     if english and yes_no and model.config.task != "open_ended":
         verdict = prediction.verdict(calibration, cutoff)

@@ -89,6 +89,11 @@ def test_other_models_do_not_decide(qa):
     assert (answer.verdict, [piece.review_id for piece in answer.evidence]) == ("no", ["3"])
 
 
+def test_another_model_does_not_answer_an_open_question(qa):
+    question, review = "How do I pair it with an iPhone 6?", "To pair it with an iPhone {}, hold the button."
+    assert [qa.ask(question, [review.format(n)]).verdict for n in (5, 6)] == ["unknown", "answered"]
+
+
 def test_another_size_does_not_decide(qa):
     assert qa.ask("Will it fit a 17 inch laptop?", reviews=["It fits my 13 inch laptop well."]).verdict == "unknown"
 
