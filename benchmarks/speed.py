@@ -27,7 +27,7 @@ from moeqa.analyse.question import analyse
 from moeqa.evaluate.tables import Table
 from moeqa.retrieve.experts import ProductExperts
 
-_QUESTIONS, _CLIENTS, _LARGE_STORE = 60, 16, 1_000_000
+_QUESTIONS, _CLIENTS, _LARGE_STORE = 45, 16, 1_000_000
 _FIRST_QUESTION = "Is it any good?"
 Asker = Callable[[str, str], object]  # question, product
 
