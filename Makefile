@@ -23,8 +23,9 @@ demo: $(READY)
 	$(BIN)/moeqa ask "Does the battery last long?" --store $(RUNS)/demo/shop.db --product 1001
 	$(BIN)/moeqa ask --questions examples/questions.csv --store $(RUNS)/demo/shop.db
 
+# Idle torch threads would otherwise spin against the other worker.
 test: $(READY)
-	$(BIN)/python -m pytest
+	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

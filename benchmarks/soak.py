@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -32,13 +33,15 @@ def _client(client: httpx.Client, number: int, known: list[tuple[Any, Any]], unt
             request = {"question": "Does it leak?", "reviews": reviews, "min_relevance": 0}
         try:
             response = client.post("/predictions/moeqa", json=request)
-        except httpx.TransportError:
+        except httpx.TransportError as error:
+            print(repr(error), file=sys.stderr)
             outcomes["failed"] += 1
             continue
         if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:
             outcomes["shed with 503"] += 1
             time.sleep(_PAUSE_WHEN_SHED)
         elif not response.is_success:
+            print(response.text, file=sys.stderr)
             outcomes["failed"] += 1
         else:
             marks = {(piece["review_id"], mark in piece["text"]) for piece in response.json()["evidence"]}

@@ -22,7 +22,12 @@ from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews
 from moeqa.store.database import Store
 
 Reviews = Iterable[str | Mapping[str, Any] | Review]
-_CACHED_SENTENCES = 60_000
+_CACHED_SENTENCES, _CACHED_PRODUCTS = 60_000, 200
+
+
+def _share_of_cache(product: ProductExperts) -> int:
+    """Small products are quick to load again, and thousands of them would only hold memory."""
+    return max(product.size, _CACHED_SENTENCES // _CACHED_PRODUCTS)
 
 
 class MoEQA:
@@ -31,7 +36,7 @@ class MoEQA:
     def __init__(self, model: Model, store: Store | None = None) -> None:
         self.model, self.store = model, store
         self._lock = threading.Lock()
-        self._products: LRUCache[Hashable, ProductExperts] = LRUCache(_CACHED_SENTENCES, attrgetter("size"))
+        self._products: LRUCache[Hashable, ProductExperts] = LRUCache(_CACHED_SENTENCES, _share_of_cache)
         self._encoded: LRUCache[Hashable, EncodedReview] = LRUCache(_CACHED_SENTENCES, attrgetter("size"))
 
     @classmethod

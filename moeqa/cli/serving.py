@@ -33,4 +33,5 @@ def serve(args: argparse.Namespace) -> None:
     print(f"Serving on http://{host}:{listener.getsockname()[1]}", file=sys.stderr, flush=True)
     # uvicorn finishes what is in flight and then raises the signal again, which is a clean stop.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning")).run([listener])
+    # Idle connections outlast a client's or a balancer's own timeout, so that none closes under a new request.
+    uvicorn.Server(uvicorn.Config(app, access_log=False, log_level="warning", timeout_keep_alive=75)).run([listener])

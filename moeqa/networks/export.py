@@ -11,6 +11,7 @@ from typing import Any
 
 import onnx
 import torch
+from filelock import FileLock
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
@@ -107,23 +108,26 @@ def sentence_transformer(name: str) -> OnnxNetwork:
     local_files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
     identity = repr([name, *((file.name, file.stat().st_mtime_ns) for file in local_files)])
     folder = cache_folder() / "encoders" / digest(identity.encode())
-    if not folder.is_dir():
-        from sentence_transformers import SentenceTransformer
-
-        model = base_model(
-            SentenceTransformer, name, device="cpu", model_kwargs={"attn_implementation": "eager"}
-        ).eval()
-        first, *pooling = list(model)
-        transformer: Any = first.auto_model
-
-        def embed(words: Tensor, _segments: Tensor) -> Tensor:
-            hidden = transformer(inputs_embeds=words[None]).last_hidden_state
-            features = {"token_embeddings": hidden, "attention_mask": torch.ones_like(hidden[..., 0])}
-            for module in pooling:
-                features = module(features)
-            return nn.functional.normalize(features["sentence_embedding"])[0]
-
-        words = WordTable.quantise(transformer.get_input_embeddings().weight.detach().numpy())
-        with staged_folder(folder) as staging:
-            export_network(model, embed, words, model.tokenizer.backend_tokenizer.to_str(), staging, ENCODER)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.is_dir():
+            _export_sentence_transformer(name, folder)
     return OnnxNetwork(folder, ENCODER)
+
+
+def _export_sentence_transformer(name: str, folder: Path) -> None:
+    from sentence_transformers import SentenceTransformer
+
+    model = base_model(SentenceTransformer, name, device="cpu", model_kwargs={"attn_implementation": "eager"}).eval()
+    first, *pooling = list(model)
+    transformer: Any = first.auto_model
+
+    def embed(words: Tensor, _segments: Tensor) -> Tensor:
+        hidden = transformer(inputs_embeds=words[None]).last_hidden_state
+        features = {"token_embeddings": hidden, "attention_mask": torch.ones_like(hidden[..., 0])}
+        for module in pooling:
+            features = module(features)
+        return nn.functional.normalize(features["sentence_embedding"])[0]
+
+    words = WordTable.quantise(transformer.get_input_embeddings().weight.detach().numpy())
+    with staged_folder(folder) as staging:
+        export_network(model, embed, words, model.tokenizer.backend_tokenizer.to_str(), staging, ENCODER)

@@ -82,7 +82,7 @@ class ProductExperts:
 
     def __init__(self, reviews: Sequence[EncodedReview]) -> None:
         self.experts: list[Expert] = []
-        self.size = 10 + sum(encoded.size for encoded in reviews)
+        self.size = sum(encoded.size for encoded in reviews)
         voices: dict[object, int] = {}
         seen: set[str] = set()
         documents, codes = [], []

@@ -122,8 +122,7 @@ def _networks(config: Config) -> tuple[OnnxNetwork, OnnxNetwork | None]:
             return OnnxNetwork(model_path(name), role)
         if role == READER or name == SHIPPED:
             raise InputError(f"{model_path(name)} holds no {role}; give a model folder that has one")
-        with ranks.first_process_first():
-            return sentence_transformer(name)
+        return sentence_transformer(name)
 
     return load(config.encoder, ENCODER), load(config.reader, READER) if config.scorer == "reader" else None
 
