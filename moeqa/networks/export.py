@@ -5,13 +5,15 @@ import logging
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import onnx
 import torch
 from filelock import FileLock
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
@@ -96,8 +98,11 @@ def base_model(load: Callable[..., Any], name: str, **options: Any) -> Any:
         try:
             return load(name, local_files_only=True, **options)
         except OSError:
+            # One request first, since a loader that cannot connect retries for minutes.
+            with suppress(HfHubHTTPError):
+                get_hf_file_metadata(hf_hub_url(name, "config.json"))
             return load(name, **options)
-    except (OSError, ValueError, RuntimeError) as error:
+    except Exception as error:  # the hub's client, its HTTP library and the loaders share no base class
         raise MoEQAError(
             f"cannot load the base model {name}: check the name, connect once to download it, or give its folder"
         ) from error

@@ -34,7 +34,7 @@ class Network(Protocol):
 
 
 def core_count() -> int:
-    """Ray and most containers' operators give a process its share in OMP_NUM_THREADS."""
+    """Ray and torchrun give a process its share in OMP_NUM_THREADS."""
     if (share := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(share):
         return int(share)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

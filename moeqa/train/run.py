@@ -69,11 +69,7 @@ def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
         training, validation = _split(config, folds, within)
     pl.seed_everything(config.seed, verbose=False)
     module = MixtureTraining(config, training, validation, inputs)
-    work = (
-        out.resolve().with_name(f"{out.resolve().name}.training")
-        / _identity(config, data, (encoder, reader))
-        / "mixture"
-    )
+    work = Path(f"{out.resolve()}.training", _identity(config, data, (encoder, reader)), "mixture")
     fit(module, config, work, config.max_epochs, validates=True)
     if ranks.rank():
         return

@@ -1,7 +1,10 @@
 """Damaged files get one line with the cause and the remedy, and nothing reaches out of its folder or machine."""
 
 import shutil
+import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import onnx
@@ -67,3 +70,12 @@ def test_no_command_uses_the_network(victim, root, training_data, tmp_path):
         ("evaluate", "--model", model, "--data", data, "--out", tmp_path / "report"),
     ]
     assert [victim(*command)[0] for command in commands] == [0] * len(commands)
+
+
+def test_a_missing_base_model_while_offline(training_data, tmp_path):
+    command = [sys.executable, "-m", "moeqa.train", "--config=embedding", "--data", training_data, "--out=model"]
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))  # and never listens
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}", "HF_HOME": "hub", "MOEQA_CACHE": "cache"}
+        run = subprocess.run(command, cwd=tmp_path, env=hub, capture_output=True, text=True)
+    assert_one_line((run.returncode, run.stderr), "all-MiniLM-L6-v2", "connect once")
