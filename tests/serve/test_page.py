@@ -40,6 +40,8 @@ def test_find_a_product_and_ask_by_keyboard_on_a_phone(page, server):
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
     ask(page, "Does it work with Alexa?")
     expect(page.locator("#answer")).to_have_text("The reviews don’t say.")
+    ask(page, "Is it waterproof? Does it float?")
+    expect(page.locator("#answer")).to_contain_text("Please ask separately: Does it float?")
     assert all(url.startswith(server) for url in requested)
 
 
