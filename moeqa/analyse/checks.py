@@ -11,7 +11,7 @@ from moeqa.analyse.answer_type import holds_answer_type
 from moeqa.analyse.language import looks_foreign
 from moeqa.analyse.mentions import Model, covers_any, mentions
 from moeqa.analyse.question import COMPATIBILITY, Analysis
-from moeqa.read.text import sentence_spans
+from moeqa.read.sentences import sentence_spans
 from moeqa.retrieve.experts import Expert
 from moeqa.retrieve.terms import stem, words
 
@@ -185,7 +185,7 @@ def untested(case: Case) -> float:
 
 
 def not_english(case: Case) -> float:
-    return case.question.is_foreign or looks_foreign(case.words)
+    return case.question.is_foreign or looks_foreign(case.text)
 
 
 def snippet(case: Case) -> str:

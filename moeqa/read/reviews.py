@@ -9,7 +9,8 @@ from unicodedata import normalize
 from moeqa import limits
 from moeqa.errors import InputError
 from moeqa.read.columns import Columns
-from moeqa.read.text import clean, clean_line, split_sentences
+from moeqa.read.sentences import split_sentences
+from moeqa.read.text import clean, clean_line
 from moeqa.read.values import parse_count, parse_id, parse_rating, pseudonym
 
 REVIEW, DESCRIPTION, ANSWER = "review", "description", "answer"

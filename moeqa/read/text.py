@@ -1,13 +1,8 @@
-"""Cleaning and sentence splitting, the same for training and for answering."""
+"""Cleaning, the same for training and for answering."""
 
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-
-import sentencex
-
-MAX_SENTENCE_CHARS = 320
 
 _ATTRIBUTES = r"(?:\s+[\w-]+\s*=[^<>]{0,2000})?\s*/?"
 _BLOCK_TAG = re.compile(rf"</?(?:br|p|div|li|ul|ol|h[1-6]|tr|table|blockquote|hr){_ATTRIBUTES}>", re.I)
@@ -19,10 +14,6 @@ _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[0-9a-f]{1,6}|[a-z]\w{1,30});", re.
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
-_MISSED_BOUNDARY = re.compile(
-    r"\n|(?<=[a-z0-9)%][.!?])(?=[A-Z][a-z' ])|(?<=[!?])(?=[A-Za-z]{2})|(?<=[!?]) (?=[a-z])|(?<=\.\.\.) ?(?=[A-Z])"
-)
-_WORD = re.compile(r"\w")
 
 
 def clean(text: str) -> str:
@@ -35,35 +26,3 @@ def clean(text: str) -> str:
 
 def clean_line(text: str) -> str:
     return clean(text).replace("\n", " ")
-
-
-def split_sentences(text: str) -> list[str]:
-    """Verbatim pieces of a cleaned text, in order."""
-    return [
-        piece
-        for stretch in _MISSED_BOUNDARY.split(text)
-        for sentence in sentencex.segment("en", stretch)
-        for piece in _cut_to_length(sentence.strip())
-        if _WORD.search(piece)
-    ]
-
-
-def sentence_spans(text: str, sentences: Iterable[str]) -> list[tuple[int, int]]:
-    spans, end = [], 0
-    for sentence in sentences:
-        start = text.index(sentence, end)
-        end = start + len(sentence)
-        spans.append((start, end))
-    return spans
-
-
-def _cut_to_length(sentence: str) -> Iterator[str]:
-    """Unpunctuated reviews would otherwise be read only as far as the networks' token limit."""
-    start = 0
-    while len(sentence) - start > MAX_SENTENCE_CHARS:
-        earliest, latest = start + MAX_SENTENCE_CHARS // 3, start + MAX_SENTENCE_CHARS
-        cuts = (sentence.rfind(mark, earliest, latest) + 1 for mark in (". ", "; ", ", ", " "))
-        end = next((cut for cut in cuts if cut), latest)
-        yield sentence[start:end].strip()
-        start = end
-    yield sentence[start:].strip()

@@ -11,7 +11,7 @@ import numpy as np
 
 from moeqa.errors import InputError, MoEQAError, several_products, unknown_product
 from moeqa.read.reviews import Review
-from moeqa.read.text import sentence_spans
+from moeqa.read.sentences import sentence_spans
 from moeqa.retrieve.experts import EncodedReview
 from moeqa.storage import require_supported
 

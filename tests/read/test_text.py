@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moeqa.read.text import MAX_SENTENCE_CHARS, clean, split_sentences
+from moeqa.read.sentences import MAX_SENTENCE_CHARS, split_sentences
+from moeqa.read.text import clean
 
 
 @pytest.mark.parametrize(
@@ -42,3 +43,28 @@ def test_sentences_are_verbatim_in_order_and_lose_no_word(raw):
     for sentence in sentences:
         end = text.index(sentence, end) + len(sentence)
     assert re.findall(r"\w", "".join(sentences)) == re.findall(r"\w", text)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["It is not compatible with Dr.Brown bottles.", "Pity."],
+        ["It holds approx. 12 oz. of tea.", "It weighs 3 lbs.", "The lid leaks."],
+        ["Three faults: 1. the lid leaks, 2. the base rocks and 3. the cord is short."],
+        ["1. The lid leaks.", "2. The base rocks.", "I gave it a 1.", "Never again."],
+        ['Fits my 13" laptop.', "The zip is great.", 'My 15" one does not fit.'],
+        ["Waterproof? No.", "Is it light? Not at all, sadly.", "Why buy it?", "The colour."],
+        ["The box says that it floats. That is a lie.", "It should fold. It doesn't.", "It is not red."],
+        ["They promise a strap. Well, there isn't.", "See shop.example.com for more."],
+    ],
+)
+def test_sentences_survive_abbreviations_lists_and_inch_marks_and_keep_their_retorts(sentences):
+    assert split_sentences(" ".join(sentences)) == sentences
+
+
+def test_lower_case_sentences_without_spaces_are_split():
+    assert split_sentences("nice colour.the lid leaks.i sent it back.") == [
+        "nice colour.",
+        "the lid leaks.",
+        "i sent it back.",
+    ]
