@@ -14,10 +14,9 @@ def has_bf16_gpu() -> bool:
 
 
 def on_gpu(network: OnnxNetwork) -> Network:
-    """The same weights on the GPU, where there is one. Otherwise `network` itself."""
-    if not has_bf16_gpu():
+    """The same weights on the GPU, where there is one and torch can load them. Otherwise `network` itself."""
+    if network.architecture is None or not has_bf16_gpu():
         return network
-    from moeqa.networks.restored import TorchNetwork, restore_tower
+    from moeqa.networks.in_torch import TorchNetwork, load_tower
 
-    tower = restore_tower(network)
-    return network if tower is None else TorchNetwork(tower, network, "cuda", bf16=True)
+    return TorchNetwork(load_tower(network), network, "cuda", bf16=True)

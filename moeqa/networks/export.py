@@ -2,23 +2,25 @@
 
 import json
 import logging
-import tempfile
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import onnx
 import torch
 from filelock import FileLock
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
-from onnxruntime.quantization import quantize_dynamic
+from onnx.external_data_helper import set_external_data
+from safetensors import numpy as safetensors
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from moeqa.errors import MoEQAError
-from moeqa.networks.runtime import ENCODER, OnnxNetwork, digest
+from moeqa.networks.int8 import quantised
+from moeqa.networks.runtime import ENCODER, GRAPH_PREFIX, MATRIX_SUFFIX, OnnxNetwork, digest
+from moeqa.networks.towers import Encoder, ForeignEncoder, Reader, Tower
 from moeqa.networks.word_table import WordTable
 from moeqa.storage import cache_folder, staged_folder, write_whole
 
@@ -32,6 +34,16 @@ class _Traceable(nn.Module):
 
     def forward(self, *inputs: Tensor) -> Any:
         return self.function(*inputs)
+
+
+class _OneText(nn.Module):
+    def __init__(self, tower: Tower) -> None:
+        super().__init__()
+        self.tower = tower
+
+    def forward(self, words: Tensor, segments: Tensor) -> Tensor:
+        output: Tensor = self.tower(words[None], segments[None])[0]
+        return output
 
 
 def export_graph(
@@ -56,35 +68,42 @@ def export_graph(
         )
 
 
-def export_network(
-    owner: nn.Module,
-    read_one: Callable[[Tensor, Tensor], Tensor],
-    words: WordTable,
-    tokenizer_json: str,
-    folder: Path,
-    role: str,
-) -> None:
-    """`read_one` takes one text's word vectors [T, D] and segment ids [T], and returns a vector."""
+def export_network(tower: Tower, words: WordTable, tokenizer: Tokenizer, folder: Path, role: str) -> None:
+    """The graph reads one text. Its matrices stand in a safetensors file, from which torch can load them too."""
     ids = torch.arange(7)
-    example = {"words": torch.from_numpy(words.lookup(ids.numpy())), "segments": ids * 0}
-    graph = folder / f"{role}.onnx"
-    with tempfile.TemporaryDirectory() as scratch, _quiet_root_logger():
-        exact = Path(scratch) / "exact.onnx"
-        export_graph(owner, read_one, example, {"words": [0], "segments": [0]}, ["output"], exact)
-        # Seven-bit weights: eight overflow the integer multiply of CPUs without VNNI.
-        quantize_dynamic(exact, graph, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
-    onnx.checker.check_model(graph)
-    spec: dict[str, Any] = {"max_tokens": MAX_TOKENS, "width": len(read_one(*example.values()))}
-    shared = {"words": (words.to_bytes(), "safetensors"), "tokenizer": (tokenizer_json.encode(), "json")}
+    example = torch.from_numpy(words.lookup(ids.numpy())), ids * 0
+    stored = quantised(tower.eval())
+    length = torch.export.Dim.DYNAMIC
+    with warnings.catch_warnings(action="ignore"), _quiet_loggers(), torch.no_grad():
+        program: Any = torch.onnx.export(
+            _OneText(stored).eval(), example, dynamic_shapes=({0: length}, {0: length}), verbose=False
+        )
+        width = len(_OneText(tower)(*example))
+    graph, weights = program.model_proto, {name: weight.numpy() for name, weight in stored.state_dict().items()}
+    matrices = [tensor for tensor in graph.graph.initializer if tensor.name.endswith(MATRIX_SUFFIX)]
+    for matrix in matrices:
+        set_external_data(matrix, f"{role}.safetensors")
+        matrix.ClearField("raw_data")
+    for part in (*graph.graph.node, *graph.graph.value_info, *graph.graph.input, *graph.graph.output, graph.graph):
+        part.ClearField("metadata_props")  # stack traces, with this machine's paths
+
+    spec: dict[str, Any] = {"max_tokens": MAX_TOKENS, "width": width, "sentence_first": True}
+    spec["matrices"] = [matrix.name.removeprefix(GRAPH_PREFIX) for matrix in matrices]
+    if isinstance(tower, Encoder | Reader):
+        spec["architecture"] = tower.transformer.config.to_diff_dict()
+    files = {f"{role}.onnx": graph.SerializeToString(), f"{role}.safetensors": safetensors.save(weights)}
+    shared = {"words": (words.to_bytes(), "safetensors"), "tokenizer": (tokenizer.to_str().encode(), "json")}
     for part, (content, suffix) in shared.items():
         spec[part] = f"{part}-{digest(content)}.{suffix}"
-        write_whole(folder / spec[part], content)
-    spec["fingerprint"] = digest(graph.read_bytes() + json.dumps(spec).encode())
-    write_whole(folder / f"{role}.json", json.dumps(spec, indent=1) + "\n")  # last, since it marks the export as done
+        files[spec[part]] = content
+    spec["fingerprint"] = digest(b"".join(files.values()))
+    files[f"{role}.json"] = (json.dumps(spec, indent=1) + "\n").encode()  # last, since it marks the export as done
+    for name, content in files.items():
+        write_whole(folder / name, content)
 
 
 @contextmanager
-def _quiet_root_logger() -> Iterator[None]:
+def _quiet_loggers() -> Iterator[None]:
     logging.disable(logging.WARNING)
     try:
         yield
@@ -125,14 +144,6 @@ def _export_sentence_transformer(name: str, folder: Path) -> None:
     model = base_model(SentenceTransformer, name, device="cpu", model_kwargs={"attn_implementation": "eager"}).eval()
     first, *pooling = list(model)
     transformer: Any = first.auto_model
-
-    def embed(words: Tensor, _segments: Tensor) -> Tensor:
-        hidden = transformer(inputs_embeds=words[None]).last_hidden_state
-        features = {"token_embeddings": hidden, "attention_mask": torch.ones_like(hidden[..., 0])}
-        for module in pooling:
-            features = module(features)
-        return nn.functional.normalize(features["sentence_embedding"])[0]
-
     words = WordTable.quantise(transformer.get_input_embeddings().weight.detach().numpy())
     with staged_folder(folder) as staging:
-        export_network(model, embed, words, model.tokenizer.backend_tokenizer.to_str(), staging, ENCODER)
+        export_network(ForeignEncoder(transformer, pooling), words, model.tokenizer.backend_tokenizer, staging, ENCODER)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, Protocol
 
 import numpy as np
 import onnxruntime
+from safetensors import numpy as safetensors
 from tokenizers import Encoding, Tokenizer
 
 from moeqa.errors import MoEQAError
@@ -19,6 +20,7 @@ from moeqa.networks.word_table import WordTable
 
 ENCODER, READER = "encoder", "reader"
 READER_HEADS = ("relevance", "vote", "reply")
+MATRIX_SUFFIX, GRAPH_PREFIX = ".codes", "tower."  # of a weight's name
 TextOrPair = str | tuple[str, str]
 _TEXTS_A_JOB = 16
 _TEXTS_A_ROUND = 64 * _TEXTS_A_JOB
@@ -44,14 +46,20 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def open_session(graph: Path) -> onnxruntime.InferenceSession:
+def open_session(graph: Path, matrices: Mapping[str, np.ndarray] | None = None) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     # From bytes and with no folder to look in, so that a graph cannot name other files to read.
     options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
-    return onnxruntime.InferenceSession(graph.read_bytes(), options, providers=["CPUExecutionProvider"])
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(matrix) for matrix in (matrices or {}).values()]
+    if matrices:
+        options.add_external_initializers(list(matrices), values)
+    # The fused SkipLayerNorm is three times slower on a CPU than its two parts.
+    return onnxruntime.InferenceSession(
+        graph.read_bytes(), options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 @cache
@@ -69,9 +77,14 @@ class OnnxNetwork:
         tokenizer, words = (folder / Path(spec[part]).name for part in ("tokenizer", "words"))
         self.role = role
         self.folder, self._files = folder.absolute(), [*folder.glob(f"{role}.*"), tokenizer, words]
-        self._session = open_session(folder / f"{role}.onnx")
+        # Format 1 has none of these three: its graphs hold their own weights, and read the question first.
+        self.architecture: dict[str, Any] | None = spec.get("architecture")
+        self.sentence_first: bool = spec.get("sentence_first", False)
+        weights = self.weights() if "matrices" in spec else {}
+        matrices = {GRAPH_PREFIX + name: weights[name] for name in spec.get("matrices", ())}
+        self._session = open_session(folder / f"{role}.onnx", matrices)
         self._takes_segments = len(self._session.get_inputs()) > 1
-        self._width = spec["width"]
+        self.width = spec["width"]
         self.words = WordTable.load(words)
         self.tokenizer = Tokenizer.from_file(str(tokenizer))
         self.tokenizer.no_padding()
@@ -81,7 +94,7 @@ class OnnxNetwork:
     def __call__(self, inputs: Sequence[TextOrPair]) -> np.ndarray:
         if len(inputs) == 1:
             return self._run(inputs[0])[None]
-        outputs = np.empty((len(inputs), self._width), np.float32)
+        outputs = np.empty((len(inputs), self.width), np.float32)
         # Longest first, so that the cores finish together.
         order = sorted(range(len(inputs)), key=lambda row: -len("".join(inputs[row])))
         size = _TEXTS_A_JOB if len(inputs) >= 8 * _TEXTS_A_JOB * core_count() else 1
@@ -98,8 +111,16 @@ class OnnxNetwork:
     def __reduce__(self) -> tuple[Any, ...]:
         return _loaded_once, (self.folder, self.role, self.fingerprint)
 
+    def weights(self) -> dict[str, np.ndarray]:
+        return safetensors.load_file(self.folder / f"{self.role}.safetensors")
+
+    def tokens(self, text: TextOrPair) -> Encoding:
+        if isinstance(text, str):
+            return self.tokenizer.encode(text)
+        return self.tokenizer.encode(*(reversed(text) if self.sentence_first else text))
+
     def _run(self, text: TextOrPair) -> np.ndarray:
-        tokens: Encoding = self.tokenizer.encode(text) if isinstance(text, str) else self.tokenizer.encode(*text)
+        tokens = self.tokens(text)
         feed = {"words": self.words.lookup(np.array(tokens.ids))}
         if self._takes_segments:
             feed["segments"] = np.array(tokens.type_ids, np.int64)

@@ -1,113 +1,80 @@
-"""The trainable encoder and reader. Training packs several texts into each row, so that padding costs nothing."""
+"""The encoder and the reader in torch, around any transformers encoder. Their word vectors are in a WordTable."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from tokenizers import Encoding
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification
 
-from moeqa.networks.export import MAX_TOKENS
+from moeqa.networks.runtime import READER
+from moeqa.networks.word_table import WordTable
 
-Packed = dict[str, Tensor]
-
-
-def pack(texts: Sequence[Encoding]) -> Packed:
-    """`owner` is each token's text, or -1 for padding; `starts` is each text's first token, counted across rows."""
-    rows: list[list[tuple[int, int, int, int]]] = []
-    starts = [0] * len(texts)
-    for owner in sorted(range(len(texts)), key=lambda owner: -len(texts[owner])):
-        text = texts[owner]
-        row = next((number for number, tokens in enumerate(rows) if len(tokens) + len(text) <= MAX_TOKENS), len(rows))
-        if row == len(rows):
-            rows.append([])
-        starts[owner] = row * MAX_TOKENS + len(rows[row])
-        rows[row] += zip(text.ids, text.type_ids, range(len(text)), [owner] * len(text), strict=True)
-    grid = torch.tensor([row + [(0, 0, 0, -1)] * (MAX_TOKENS - len(row)) for row in rows])
-    names = ("ids", "segments", "positions", "owner")
-    return dict(zip(names, grid.unbind(-1), strict=True)) | {"starts": torch.tensor(starts)}
+Padded = dict[str, Tensor]
 
 
-class _Tower(nn.Module):
-    """BERT's layers, without dropout, under frozen embeddings."""
+def padded(texts: Sequence[Encoding], words: WordTable) -> Padded:
+    """A tower's arguments."""
+    grid = np.zeros((3, len(texts), max(map(len, texts))), np.int64)
+    for row, text in enumerate(texts):
+        grid[:, row, : len(text)] = text.ids, text.type_ids, text.attention_mask
+    ids, segments, mask = grid
+    vectors = words.lookup(ids.ravel()).reshape(*ids.shape, -1)
+    return {"words": torch.from_numpy(vectors), "segments": torch.from_numpy(segments), "mask": torch.from_numpy(mask)}
 
-    def __init__(self, embeddings: Any, layers: Sequence[nn.Module]) -> None:
+
+class Tower(nn.Module):
+    """Word vectors [B, T, D], segment ids [B, T] and a padding mask [B, T] to a vector for each text."""
+
+    def __init__(self, transformer: Any) -> None:
         super().__init__()
-        self.embeddings = embeddings.requires_grad_(False)
-        self.layers = nn.ModuleList(layers)
+        transformer.set_input_embeddings(nn.Identity())
+        self.transformer = transformer
 
-    def _hidden(
-        self, words: Tensor, segments: Tensor, positions: Tensor, mask: Tensor | None, keep: Tensor | None = None
-    ) -> Tensor:
-        """The tokens' states, [tokens, D]. The last layer finishes only the tokens in `keep`."""
-        embeddings = self.embeddings
-        placed = words + embeddings.token_type_embeddings(segments) + embeddings.position_embeddings(positions)
-        hidden: Tensor = embeddings.LayerNorm(placed)
-        rows = 1 if mask is None else len(mask)
-        layer: Any
-        for layer in self.layers:
-            attention, after = layer.attention.self, layer.attention.output
-            query, key, value = (
-                part(hidden)
-                .view(rows, -1, attention.num_attention_heads, attention.attention_head_size)
-                .transpose(1, 2)
-                for part in (attention.query, attention.key, attention.value)
-            )
-            context = functional.scaled_dot_product_attention(query, key, value, mask, scale=attention.scaling)
-            context = context.transpose(1, 2).reshape(1, -1, attention.all_head_size)
-            if keep is not None and layer is self.layers[-1]:
-                context, hidden = context[:, keep], hidden[:, keep]
-            hidden = after.LayerNorm(after.dense(context) + hidden)
-            hidden = layer.output.LayerNorm(layer.output.dense(layer.intermediate(hidden)) + hidden)
-        return hidden[0]
-
-    def _packed_hidden(self, batch: Packed, keep: Tensor | None = None) -> Tensor:
-        ids, segments, positions = (batch[name].reshape(1, -1) for name in ("ids", "segments", "positions"))
-        same_text = batch["owner"][:, None, :, None] == batch["owner"][:, None, None, :]
-        return self._hidden(self.embeddings.word_embeddings(ids), segments, positions, same_text, keep)
-
-    def _single_hidden(self, words: Tensor, segments: Tensor, keep: Tensor | None = None) -> Tensor:
-        return self._hidden(words[None], segments[None], torch.arange(words.shape[0])[None], None, keep)
+    def _transformed(self, words: Tensor, segments: Tensor, mask: Tensor | None) -> Tensor:
+        typed = {"token_type_ids": segments} if getattr(self.transformer.config, "type_vocab_size", 0) > 1 else {}
+        output: Tensor = self.transformer(inputs_embeds=words, attention_mask=mask, **typed)[0]
+        return output
 
 
-class Encoder(_Tower):
-    def __init__(self, embeddings: Any, layers: Sequence[nn.Module], width: int) -> None:
-        super().__init__(embeddings, layers)
-        self.projection = nn.Linear(embeddings.word_embeddings.embedding_dim, width)
+class Reader(Tower):
+    """A cross-encoder whose labels are READER_HEADS."""
+
+    def forward(self, words: Tensor, segments: Tensor, mask: Tensor | None = None) -> Tensor:
+        return self._transformed(words, segments, mask)
+
+
+class Encoder(Tower):
+    def __init__(self, transformer: Any, width: int) -> None:
+        super().__init__(transformer)
+        self.projection = nn.Linear(transformer.config.hidden_size, width)
         nn.init.eye_(self.projection.weight)
 
-    def forward(self, batch: Packed) -> Tensor:
-        owner = batch["owner"].flatten()
-        members = (torch.arange(len(batch["starts"]), device=owner.device)[:, None] == owner).float()
-        return self._vectors(members @ self._packed_hidden(batch) / members.sum(1, keepdim=True))
-
-    def read_one(self, words: Tensor, segments: Tensor) -> Tensor:
-        return self._vectors(self._single_hidden(words, segments).mean(0, keepdim=True))[0]
-
-    def _vectors(self, pooled: Tensor) -> Tensor:
+    def forward(self, words: Tensor, segments: Tensor, mask: Tensor | None = None) -> Tensor:
+        hidden = self._transformed(words, segments, mask)
+        pooled = hidden.mean(1) if mask is None else (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         return functional.normalize(self.projection(pooled))
 
 
-class Reader(_Tower):
-    """A cross-encoder with READER_HEADS. Relevance and reply start from the base model's ranking head."""
+class ForeignEncoder(Tower):
+    """A sentence-transformers model, with its own pooling."""
 
-    def __init__(self, base: Any) -> None:
-        super().__init__(base.bert.embeddings, base.bert.encoder.layer)
-        self.pooler = base.bert.pooler.dense
-        self.ranking = nn.Linear(self.pooler.out_features, 2)
-        self.vote = nn.Linear(self.pooler.in_features, 1)
-        with torch.no_grad():
-            # ms-marco's logits span about -11 to 9, and call most of a shop's answers irrelevant.
-            self.ranking.weight.copy_(base.classifier.weight[:1] * 0.4)
-            self.ranking.bias.fill_(1.5)
+    def __init__(self, transformer: Any, pooling: Sequence[nn.Module]) -> None:
+        super().__init__(transformer)
+        self.pooling = nn.Sequential(*pooling)
 
-    def forward(self, batch: Packed) -> Tensor:
-        return self._heads(self._packed_hidden(batch, batch["starts"]))
+    def forward(self, words: Tensor, segments: Tensor) -> Tensor:
+        hidden = self._transformed(words, segments, None)
+        features = self.pooling({"token_embeddings": hidden, "attention_mask": torch.ones_like(hidden[..., 0])})
+        return functional.normalize(features["sentence_embedding"])
 
-    def read_one(self, words: Tensor, segments: Tensor) -> Tensor:
-        return self._heads(self._single_hidden(words, segments, torch.tensor([0])))[0]
 
-    def _heads(self, first_token: Tensor) -> Tensor:
-        ranking = self.ranking(self.pooler(first_token).tanh())
-        return torch.cat([ranking[:, :1], self.vote(first_token), ranking[:, 1:]], 1)
+def blank_tower(role: str, architecture: dict[str, Any], width: int) -> Encoder | Reader:
+    # The attention is named here, since a stored config could name code to download.
+    options = {"config": AutoConfig.for_model(**architecture), "attn_implementation": "eager"}
+    if role == READER:
+        return Reader(AutoModelForSequenceClassification.from_config(**options))
+    return Encoder(AutoModel.from_config(**options), width)

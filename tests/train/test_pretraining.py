@@ -1,54 +1,97 @@
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
-from tokenizers import Tokenizer
-from transformers import BertConfig, BertForSequenceClassification, PreTrainedTokenizerFast
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from transformers import AutoConfig, AutoModelForSequenceClassification, PreTrainedTokenizerFast
 
+from moeqa.errors import InputError
 from moeqa.model.config import Config
-from moeqa.model.folder import model_path
 from moeqa.networks.products import product_mark, read_product_marks
 from moeqa.networks.runtime import OnnxNetwork
-from moeqa.networks.towers import Reader, pack
+from moeqa.networks.towers import padded
 from moeqa.read.judged import Candidate, JudgedQuestion, write_judged
-from moeqa.train import pretrain, tower_losses
+from moeqa.train import bases, tower_losses
+from moeqa.train.pretrain import pretrain
 
 PAIRS = [("Is it red?", "It is red."), ("Is it red?", "It is not red."), ("Is it red?", "Shipping was very quick.")]
+PIECES = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", *"▁Is ▁it ▁It ▁is ▁not ▁rare ▁red ▁Shipping ▁was ▁ ? . r a e".split()]
+SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+ENTAILMENT = {"id2label": dict(enumerate(("contradiction", "entailment", "neutral")))}
+ARCHITECTURES = {
+    "bert": {"num_labels": 1, "initializer_range": 0.2},
+    "deberta-v2": ENTAILMENT
+    | {"relative_attention": True, "position_buckets": 256, "pos_att_type": ["p2c", "c2p"], "initializer_range": 0.2},
+    "modernbert": {f"{name}_token_id": 1 for name in ("bos", "cls", "eos", "sep")},
+    "roberta": {"type_vocab_size": 1, "initializer_range": 0.2},
+}
 
 
-@pytest.fixture
-def tokenizer():
-    return Tokenizer.from_file(str(next(model_path(None).glob("tokenizer-*.json"))))
-
-
-@pytest.fixture
-def tiny_bert():
+def tiny_base(kind, folder):
     torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
-    return BertForSequenceClassification(BertConfig(**sizes, num_labels=1, initializer_range=0.2)).eval()
+    config = AutoConfig.for_model(kind, vocab_size=len(PIECES), pad_token_id=0, **SIZES, **ARCHITECTURES[kind])
+    model = AutoModelForSequenceClassification.from_config(config).eval()
+    model.save_pretrained(folder)
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in PIECES], unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    ends = [("[CLS]", 1), ("[SEP]", 2)]
+    tokenizer.post_processor = processors.TemplateProcessing("[CLS] $A [SEP]", "[CLS] $A [SEP] $B:1 [SEP]:1", ends)
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]").save_pretrained(folder)
+    return model
 
 
-def test_packed_rows_give_the_base_models_own_scores(tiny_bert, tokenizer):
-    texts = tokenizer.encode_batch(PAIRS * 8)
-    relevance = Reader(tiny_bert)(pack(texts))[:, 0]
-    alone = [tiny_bert(torch.tensor([t.ids]), token_type_ids=torch.tensor([t.type_ids])).logits.item() for t in texts]
-    np.testing.assert_allclose(relevance.detach(), 0.4 * np.array(alone) + 1.5, atol=1e-5)
-
-
-def test_pretraining_learns_and_exports(tiny_bert, tokenizer, tmp_path, monkeypatch):
+@pytest.fixture
+def config(tmp_path, monkeypatch):
     monkeypatch.setenv("MOEQA_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(tower_losses.ReaderTraining, "peak_learning_rate", 5e-3)
     monkeypatch.setattr(tower_losses, "_CHARS_A_STEP", 1)
-    base = tmp_path / "base"
-    tiny_bert.save_pretrained(base)
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="[PAD]").save_pretrained(base)
     candidates = [Candidate(PAIRS[0][1], 1, 1), Candidate(PAIRS[1][1], 1, 0), Candidate(PAIRS[2][1], 0)]
-    for role in ("encoder", "reader"):
-        write_judged(tmp_path / f"{role}.jsonl", [JudgedQuestion("P1", "Is it red?", candidates)])
-    config = Config(pretrain=str(tmp_path), reader_base=str(base), encoder_teacher=str(base), pretrain_passes=80)
-    networks = pretrain.pretrain(config)
-    (yes, no, unrelated), vectors = OnnxNetwork(networks, "reader")(PAIRS), OnnxNetwork(networks, "encoder")(["a b"])
+    write_judged(tmp_path / "reader.jsonl", [JudgedQuestion("P1", "Is it red?", candidates)])
+    base = str(tmp_path / "base")
+    settings = {"reader_base": base, "encoder_teacher": base, "reader_learning_rate": 5e-3, "pretrain_passes": 80}
+    return Config(pretrain=str(tmp_path), **settings)
+
+
+def assert_reads_rightly(folder):
+    yes, no, unrelated = OnnxNetwork(Path(folder), "reader")(PAIRS)
     assert min(yes[0], no[0]) > 0 > unrelated[0]
     assert yes[1] > 0 > no[1]
-    assert np.linalg.norm(vectors) == pytest.approx(1, abs=1e-5)
-    assert len(list(networks.glob("words-*"))) == 1
-    assert read_product_marks(networks) == {product_mark("P1")}
+
+
+@pytest.mark.parametrize("kind", ["deberta-v2", "modernbert", "roberta"])
+def test_any_encoder_can_become_a_reader(kind, config):
+    tiny_base(kind, config.reader_base)
+    assert_reads_rightly(pretrain(config)["reader"])
+
+
+def test_both_networks_train_and_a_reader_trains_further(config, tmp_path):
+    tiny_base("bert", config.reader_base)
+    (tmp_path / "encoder.jsonl").write_bytes((tmp_path / "reader.jsonl").read_bytes())
+    first = pretrain(config)
+    assert np.linalg.norm(OnnxNetwork(Path(first["encoder"]), "encoder")(["a b"])) == pytest.approx(1, abs=1e-5)
+    assert str(tmp_path).encode() not in b"".join(path.read_bytes() for path in Path(first["reader"]).iterdir())
+
+    (tmp_path / "encoder.jsonl").unlink()
+    write_judged(tmp_path / "reader.jsonl", [JudgedQuestion("P2", "Is it rare?", [Candidate("It is rare.", 1, 1)])])
+    further = pretrain(replace(config, reader_base=first["reader"], reader_learning_rate=1e-5, pretrain_passes=2))
+    assert_reads_rightly(further["reader"])
+    assert read_product_marks(Path(further["reader"])) == {product_mark("P1"), product_mark("P2")}
+
+
+def test_a_reader_starts_from_its_bases_own_judgement(tmp_path, monkeypatch):
+    monkeypatch.setattr(bases, "_COMMONEST_PIECES", 9)
+    model = tiny_base("deberta-v2", tmp_path)
+    base = bases.reader_base(str(tmp_path), [text for pair in PAIRS for text in pair])
+    assert base.tokenizer.encode("It is rare").tokens[3:-1] == list("▁rare")
+    texts = base.tokenizer.encode_batch(PAIRS[:2])
+    ours = base.tower.eval()(**padded(texts, base.words))
+    for text, (_, vote, _) in zip(texts, ours, strict=True):
+        words, segments = torch.tensor(base.words.lookup(np.array(text.ids)))[None], torch.tensor([text.type_ids])
+        no, yes, _ = model(inputs_embeds=words, token_type_ids=segments).logits[0]
+        assert vote.item() == pytest.approx(0.4 * (yes - no).item(), abs=1e-4)
+
+
+def test_a_folder_without_tables_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"neither reader\.jsonl"):
+        pretrain(Config(pretrain=str(tmp_path)))

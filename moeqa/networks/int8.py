@@ -1,0 +1,49 @@
+"""A tower's linear layers as integers: the form in which they are stored, and in which ONNX Runtime runs them."""
+
+import copy
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from moeqa.networks.runtime import MATRIX_SUFFIX
+
+_LARGEST_CODE = 63  # seven bits: eight overflow the integer multiply of CPUs without VNNI
+Module = TypeVar("Module", bound=nn.Module)
+
+
+class _Int8Linear(nn.Module):
+    """Runs only under export."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        matrix = linear.weight.detach().T  # [in, out]
+        self.scales = nn.Buffer(matrix.abs().amax(0).clamp(min=1e-9) / _LARGEST_CODE)
+        self.codes = nn.Buffer((matrix / self.scales).round().to(torch.int8).contiguous())
+        self.bias = linear.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            (inputs, self.codes, self.scales, None, self.bias),
+            dtype=inputs.dtype,
+            shape=(*inputs.shape[:-1], len(self.scales)),
+            version=1,
+        )
+
+
+def quantised(module: Module) -> Module:
+    module = copy.deepcopy(module)
+    for name, layer in list(module.named_modules()):
+        if isinstance(layer, nn.Linear):
+            module.set_submodule(name, _Int8Linear(layer))
+    return module
+
+
+def dequantised(stored: dict[str, np.ndarray]) -> dict[str, Tensor]:
+    """The state of a quantised module, as the state of the original."""
+    state = {name: torch.tensor(array) for name, array in stored.items()}
+    for layer in [name.removesuffix(MATRIX_SUFFIX) for name in state if name.endswith(MATRIX_SUFFIX)]:
+        state[f"{layer}.weight"] = (state.pop(layer + MATRIX_SUFFIX) * state.pop(f"{layer}.scales")).T
+    return state
