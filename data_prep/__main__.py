@@ -21,15 +21,21 @@ def _autolabeler(args: argparse.Namespace) -> None:
     fit_autolabeler(PublicSets(args.sets)).save(args.out)
 
 
+def _question_types(args: argparse.Namespace) -> None:
+    from data_prep.own_labels import made_up_question_types
+    from data_prep.public_sets import PublicSets
+    from moeqa.label.question_type import QuestionTyper
+
+    labelled = [(group["question"], group["yes_no"]) for group in PublicSets(args.sets).readings]
+    QuestionTyper.fit(labelled + made_up_question_types()).save(args.out)
+
+
 def _pairs(args: argparse.Namespace) -> None:
     from data_prep.corpus import Corpus
     from data_prep.pairs import PairBuilder
     from data_prep.public_sets import PublicSets
-    from data_prep.teachers import EMBEDDER, Ranker, VoteTeacher, cached
-    from moeqa.networks.export import sentence_transformer
 
-    corpus = Corpus(PublicSets(args.sets), cached(sentence_transformer(EMBEDDER)))
-    PairBuilder(corpus, cached(Ranker()), cached(VoteTeacher(args.teacher)), random.Random(0)).write(args.out)
+    PairBuilder(Corpus(PublicSets(args.sets)), random.Random(0)).write(args.out)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -43,9 +49,9 @@ def main(argv: list[str] | None = None) -> int:
     download.set_defaults(run=_download)
 
     autolabeler = commands.add_parser("autolabeler", help="fit the autolabeler")
+    types = commands.add_parser("question-types", help="fit the model that tells yes/no questions from open ones")
     pairs = commands.add_parser("pairs", help="write the tables that pre-train the encoder and the reader")
-    pairs.add_argument("--teacher", default="google/flan-t5-large", help="default: %(default)s")
-    for command, run in ((autolabeler, _autolabeler), (pairs, _pairs)):
+    for command, run in ((autolabeler, _autolabeler), (types, _question_types), (pairs, _pairs)):
         command.add_argument("--sets", type=Path, required=True, help="the folder of public data sets")
         command.add_argument("--out", type=Path, required=True)
         command.set_defaults(run=run)

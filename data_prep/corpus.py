@@ -1,16 +1,16 @@
-"""The real text that pre-training may use, with a sentence-transformer's vectors for it."""
+"""The real text that pre-training may use."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from data_prep.public_sets import PublicSets
 from moeqa.label.wording import is_undecided, split_opening
-from moeqa.networks.runtime import Network
 from moeqa.read.judged import JudgedQuestion
-from moeqa.read.text import split_sentences
+from moeqa.read.reviews import answered_question
+from moeqa.read.sentences import split_sentences
 
 _MAX_QUESTION_CHARS = 200
 _ANSWER_CHARS = 70
@@ -44,7 +44,6 @@ def _opening_sentences(text: str) -> str:
 @dataclass
 class Corpus:
     sets: PublicSets
-    embed: Network
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
@@ -83,6 +82,20 @@ class Corpus:
         reviews = (r for r in self.sets.amazon_reviews if r.product_id not in self.sets.evaluation_products)
         judged = (c.text for q in self.judged_for_networks for c in q.candidates if c.source == "review")
         return distinct([*(sentence for review in reviews for sentence in review.sentences()), *judged])
+
+    def texts(self) -> Iterator[str]:
+        """Every sentence and question that the project's own labels may name."""
+        sets = self.sets
+        yield from self.review_sentences
+        yield from sets.shop_sentences()
+        yield from (text for group in sets.readings for text in (group["question"], group.get("near_miss") or ""))
+        yield from (text for q in self.judged for text in (q.question, *(c.text for c in q.candidates)))
+        for thread in sets.amazon_threads:
+            if thread.product_id not in sets.evaluation_products:
+                yield thread.question
+                for reply in thread.replies:
+                    yield answered_question(thread.question, reply.text)
+                    yield from split_sentences(split_opening(reply.text)[1])
 
 
 def distinct(texts: Iterable[str]) -> list[str]:

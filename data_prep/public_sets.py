@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from data_prep.readings import read_groups
 from moeqa.label.wording import first_word_label
 from moeqa.read.files import FileReader
 from moeqa.read.judged import Candidate, JudgedQuestion
 from moeqa.read.reviews import ANSWER, DESCRIPTION, REVIEW, Review, answered_question
-from moeqa.read.text import clean, clean_line, sentence_spans, split_sentences
+from moeqa.read.sentences import sentence_spans, split_sentences
+from moeqa.read.text import clean, clean_line
 from moeqa.read.threads import Thread
 
 BENCHMARK_MIN_REVIEWS = 5
@@ -67,6 +69,18 @@ class PublicSets:
         return {str(question.product_id) for question in (*self.epqa(), *self.subjqa("test"))} | {
             str(thread.product_id) for thread in amazonqa
         }
+
+    @cached_property
+    def readings(self) -> list[dict]:
+        return read_groups(self.root / "readings" / "train.jsonl.gz")
+
+    @cached_property
+    def verdicts(self) -> list[dict]:
+        return read_groups(self.root / "readings" / "verdicts.jsonl.gz")
+
+    def shop_sentences(self) -> Iterator[str]:
+        for review in read_groups(self.root / "shops" / "reviews.jsonl.gz"):
+            yield from split_sentences(clean(review["text"]))
 
     def epqa(self) -> Iterator[JudgedQuestion]:
         """Relevance is 1 for a full answer, 0.5 for a help and 0 otherwise."""

@@ -1,4 +1,4 @@
-"""Large models whose judgements the reader learns from, and which the benchmarks use as peers."""
+"""The public models that the benchmarks use as peers."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -22,7 +22,7 @@ def cached(network: Network) -> Network:
     return CachedNetwork(network, cache_folder() / "outputs")
 
 
-class VoteTeacher:
+class Voter:
     """flan-t5's log-odds of yes over no for (question, sentence) pairs."""
 
     def __init__(self, name: str) -> None:
@@ -39,7 +39,7 @@ class VoteTeacher:
     def __call__(self, inputs: Sequence[TextOrPair]) -> np.ndarray:
         tokenizer, model = self._parts
         yes, no = ([tokenizer(form).input_ids[0] for form in (word, word.title())] for word in ("yes", "no"))
-        prompts = [_PROMPT.format(question=pair[0][:300], sentence=pair[1][:400]) for pair in inputs]
+        prompts = [_PROMPT.format(question=pair[0][:300], sentence=pair[1][:1200]) for pair in inputs]
         odds = []
         for start in range(0, len(prompts), _BATCH):
             batch = tokenizer(prompts[start : start + _BATCH], padding=True, return_tensors="pt").to(_DEVICE)
