@@ -8,7 +8,8 @@ from moeqa.analyse import lexicon
 from moeqa.analyse.answer_type import answer_type_by_rule
 from moeqa.analyse.language import looks_foreign
 from moeqa.analyse.mentions import Model, Quantity, mentions
-from moeqa.label.question_type import is_yes_no, split_questions
+from moeqa.label.grammar import split_questions
+from moeqa.label.question_type import is_yes_no
 from moeqa.retrieve.terms import FUNCTION_WORDS, search_terms, stem, words
 
 COMPATIBILITY, FACTOID = "compatibility", "factoid"
@@ -95,6 +96,6 @@ def analyse(text: str, whole: bool = False) -> Analysis:
         focus={term: word for term, word in stems.items() if term not in opinion_words},
         models=named.models,
         quantities=named.quantities,
-        is_foreign=looks_foreign(all_words),
+        is_foreign=looks_foreign(question),
         other_questions=other_questions,
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from moeqa.errors import InputError
+from moeqa.label.regression import fit_weights
 from moeqa.label.wording import is_undecided, spell_out_reassurance
 from moeqa.storage import bundled
 
@@ -44,19 +45,10 @@ class Autolabeler:
     @classmethod
     def fit(cls, labelled: Sequence[tuple[str, str, bool]], typical: Sequence[tuple[str, str]]) -> "Autolabeler":
         """`labelled` holds (question, answer, is yes); `typical` is a sample of answers, clear or not."""
-        from sklearn.feature_extraction.text import CountVectorizer
-        from sklearn.linear_model import LogisticRegression
-
-        vectorizer = CountVectorizer(
-            analyzer=lambda row: _features(row[0], row[1]), min_df=min(8, len(labelled) // 20 + 1)
-        )
-        regression = LogisticRegression(C=0.5, max_iter=1000, class_weight="balanced")
-        regression.fit(vectorizer.fit_transform(labelled), [label for _, _, label in labelled])
-        named = zip(vectorizer.get_feature_names_out(), regression.coef_[0].round(2).tolist(), strict=True)
-        weights = {name: weight for name, weight in named if abs(weight) >= 0.1}
-        unranked = cls(weights, round(float(regression.intercept_[0]), 3), [])
+        rows = [(_features(question, answer), label) for question, answer, label in labelled]
+        unranked = cls(*fit_weights(rows, min(8, len(labelled) // 20 + 1), C=0.5, class_weight="balanced"), [])
         confidences = [abs(unranked.logit(question, answer)) for question, answer in typical]
-        return cls(weights, unranked.bias, np.percentile(confidences, range(101)).round(3).tolist())
+        return cls(unranked.weights, unranked.bias, np.percentile(confidences, range(101)).round(3).tolist())
 
     def logit(self, question: str, answer: str) -> float:
         if is_undecided(answer):

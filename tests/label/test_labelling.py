@@ -16,6 +16,8 @@ from moeqa.label.question_type import is_yes_no
         "Is it waterproof or not?",
         "isnt this the old model",
         "gluten free?",
+        "easy to install?",
+        "loud?",
         "Is it steel? How heavy is it?",
     ],
 )
@@ -33,6 +35,7 @@ def test_yes_no_questions(question):
         "I have a D3300. Which adapter do I need?",
         "How big is it? Will it fit a shelf?",
         "model number",
+        "Is it steel or plastic?",
         "What do people dislike about the battery?",
     ],
 )
