@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from data_prep.teachers import EMBEDDER, cached
+from benchmarks.public_models import EMBEDDER, cached
 from moeqa.answer.compose import compose
 from moeqa.evaluate.metrics import Metrics, model_metrics
 from moeqa.evaluate.outcomes import EXPERTS_ONLY, MODEL, NON_ANSWERS, QUESTION_ONLY, pair_auc

@@ -21,7 +21,7 @@ from moeqa.model.mixture import Mixture
 from moeqa.model.scorers import Batch
 from moeqa.prepare.tables import Prepared, fold_of
 from moeqa.read.judged import Candidate, JudgedQuestion
-from moeqa.read.text import MAX_SENTENCE_CHARS
+from moeqa.read.sentences import MAX_SENTENCE_CHARS
 from moeqa.train.example_table import Example
 from moeqa.train.examples import JUDGED, ExampleSource, judged_example
 from moeqa.train.module import relevance_losses, to_tensors

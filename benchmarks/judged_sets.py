@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from benchmarks.public_models import Ranker, Voter, cached
 from data_prep.public_sets import PublicSets
-from data_prep.teachers import Ranker, VoteTeacher, cached
 from moeqa.answer.compose import compose
 from moeqa.evaluate.statistics import Bootstrap, Estimate, auc, difference, mean
 from moeqa.evaluate.tables import Table, estimate_row
@@ -133,6 +133,6 @@ def single_votes(questions: list[JudgedQuestion], model: Model) -> tuple[JudgedS
 
 def _vote_row(name: str, questions: list[JudgedQuestion], model: Model) -> list[str]:
     judged, votes, labels = single_votes(questions, model)
-    teacher = cached(VoteTeacher("google/flan-t5-base"))([(q.question, q.candidates[0].text) for q in judged.questions])
+    peer = cached(Voter("google/flan-t5-base"))([(q.question, q.candidates[0].text) for q in judged.questions])
     priors = [model.predict(featured.analysis.text, featured.features).p_yes_prior for featured in judged.featured]
-    return estimate_row(name, *(judged.estimate(auc(own, labels)) for own in (votes, teacher[:, 0], np.array(priors))))
+    return estimate_row(name, *(judged.estimate(auc(own, labels)) for own in (votes, peer[:, 0], np.array(priors))))

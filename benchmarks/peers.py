@@ -15,7 +15,7 @@ import onnxruntime
 import torch
 from tokenizers import Tokenizer
 
-from data_prep.teachers import EMBEDDER, RANKER
+from benchmarks.public_models import EMBEDDER, RANKER
 from moeqa.networks.export import export_graph
 from moeqa.networks.runtime import Network, TextOrPair, core_count, digest
 from moeqa.storage import cache_folder, staged_folder

@@ -191,12 +191,8 @@ def tables(sets: PublicSets, runs: Path, work: Path) -> Iterator[Table]:
     run.memory()
     medians = {name: own[1, 0] for name, own in run.latency.items()}
     yield chart.draw(sets, run.peers[TUNED].rank, medians, runs / "quality-latency.png")
-    gap, measured = np.inf, "needs the checkpoints of `make reproduce`"
-    if compared := parity.compare(sets, runs):
-        table, gap = compared
-        measured = f"{gap:.3f} at most"
-        yield table
-    run.goals.append(["Each figure against the fp32 model", "within 0.005", measured, "yes" if gap <= 0.005 else "no"])
+    if precision := parity.compare(sets, runs):
+        yield precision
     yield Table("Against the goals", ["Work", "Goal", "Measured", "Met?"], run.goals)
 
 

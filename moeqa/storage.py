@@ -25,8 +25,8 @@ def cache_folder() -> Path:
 
 
 def require_supported(found: object, supported: int, what: object) -> None:
-    if found != supported:
-        raise MoEQAError(f"{what} has format {found}, and this release reads format {supported}; upgrade moeqa")
+    if found not in range(1, supported + 1):
+        raise MoEQAError(f"{what} has format {found}, and this release reads formats up to {supported}; upgrade moeqa")
 
 
 def _sibling(target: Path, role: str) -> Path:

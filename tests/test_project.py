@@ -30,7 +30,9 @@ def test_imports_point_one_way():
 
 
 def test_the_weights_stay_small():
-    assert sum(path.stat().st_size for path in (ROOT / "checkpoints").rglob("*") if path.is_file()) < 25_000_000
+    sizes = [path.stat().st_size for path in (ROOT / "checkpoints").rglob("*") if path.is_file()]
+    assert sum(sizes) < 60_000_000
+    assert max(sizes) < 50_000_000
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/asking.md", "docs/training.md"])

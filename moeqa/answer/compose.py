@@ -1,36 +1,43 @@
-"""Chooses the evidence and the verdict for one prediction."""
+"""Lays a prediction out as an answer."""
 
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
 from moeqa.analyse.checks import CHECKS, Case, snippet
-from moeqa.answer.results import Answer, Evidence
+from moeqa.answer.results import Answer, Evidence, Tally
 from moeqa.model.features import SIGNALS, Featured
 from moeqa.model.folder import Model
-from moeqa.model.verdict import ANSWERED, MIXED, NO, UNKNOWN, YES
+from moeqa.model.verdict import Verdict
 
 _DIGITS = 6
 
 
 def compose(model: Model, featured: Featured, top_k: int = 5, min_relevance: float | None = None) -> Answer:
-    prediction = model.predict(featured.analysis.text, featured.features)
-    calibration, yes_no = model.calibration, featured.analysis.is_yes_no
-    cutoff = calibration.min_relevance if min_relevance is None else min_relevance
-    passes = (prediction.relevance >= cutoff) & (prediction.speaks_for_its_voice() | (min_relevance is not None))
-    ranked = [row for row in np.argsort(-prediction.relevance, kind="stable").tolist() if passes[row]]
-    sides: dict[int, Any] = {}
-    english = not featured.analysis.is_foreign
-    verdict: Any = ANSWERED if english and not yes_no and prediction.decisive[ranked].any() else UNKNOWN
+    analysis, yes_no = featured.analysis, featured.analysis.is_yes_no
+    prediction = model.predict(analysis.text, featured.features)
     # A model trained only on open-ended questions has never learned to vote.
-    if english and yes_no and model.config.task != "open_ended":
-        verdict = prediction.verdict(calibration, cutoff)
-        for side, members in zip((YES, NO), prediction.sides(max(cutoff, calibration.min_relevance)), strict=True):
-            sides |= dict.fromkeys(np.flatnonzero(members).tolist(), side)
-    # The best sentence of each side that the verdict rests on is always shown.
-    needed = [YES, NO] if verdict == MIXED else [verdict] if verdict in (YES, NO) else []
-    leaders = [next(row for row in ranked if sides.get(row) == side) for side in needed]
-    shown = sorted(ranked, key=lambda row: row not in leaders)[:top_k]
+    silenced = analysis.is_foreign or (yes_no and model.config.task == "open_ended")
+    deciding_from = np.inf if silenced else min_relevance or 0.0
+    ruling = prediction.ruling(deciding_from)
+    verdict: Verdict
+    sides: dict[int, Literal["yes", "no"]] = {}
+    if yes_no:
+        verdict, grounds = ruling.verdict, [ruling.yes.sentences, ruling.no.sentences]
+        sides = {row: "yes" if row in ruling.yes.sentences else "no" for row in frozenset().union(*grounds)}
+    else:
+        grounds = [frozenset(prediction.answering(deciding_from).tolist())]
+        verdict = "answered" if grounds[0] else "unknown"
+
+    cutoff = model.calibration.min_relevance if min_relevance is None else min_relevance
+    ranked = [
+        row
+        for row in np.argsort(-prediction.relevance, kind="stable").tolist()
+        if prediction.relevance[row] >= cutoff or any(row in own for own in grounds)
+    ]
+    # The best sentence of each side is always shown, and first of all the verdict's own.
+    leaders = [next(row for row in ranked if row in own) for own in grounds[:: -1 if verdict == "no" else 1] if own]
+    shown = list(dict.fromkeys(leaders + ranked))[:top_k]
 
     def evidence(row: int) -> Evidence:
         expert, signals = featured.experts[row], featured.features["signals"][row].tolist()
@@ -51,11 +58,15 @@ def compose(model: Model, featured: Featured, top_k: int = 5, min_relevance: flo
             review_text=expert.review.text,
         )
 
+    tally = Tally(
+        yes=ruling.yes.customers, no=ruling.no.customers, reviews=featured.reviews, complete=featured.complete
+    )
     return Answer(
         question_type="yes_no" if yes_no else "open_ended",
         verdict=verdict,
-        p_yes=round(prediction.p_yes, _DIGITS) if yes_no else None,
+        p_yes=round(ruling.p_yes, _DIGITS) if yes_no else None,
         p_yes_prior=round(prediction.p_yes_prior, _DIGITS) if yes_no else None,
         evidence=[evidence(row) for row in ranked if row in shown],
-        analysis=featured.analysis.summary(),
+        analysis=analysis.summary(),
+        tally=tally if yes_no else None,
     )

@@ -52,8 +52,9 @@ class MoEQA:
         product_id: str | None = None,
         top_k: int = 5,
         min_relevance: float | None = None,
+        count_all: bool = False,
     ) -> Answer:
-        """Answers from `reviews`, or from the store's reviews of `product_id`."""
+        """Answers from `reviews`, or from the store's reviews of `product_id`. `count_all` completes the tally."""
         if not isinstance(top_k, Integral) or isinstance(top_k, bool) or not 1 <= int(top_k) <= limits.TOP_K:
             raise InputError(f"top_k must be a whole number from 1 to {limits.TOP_K}")
         if min_relevance is not None and not (isinstance(min_relevance, Real) and 0 <= min_relevance <= 1):
@@ -61,7 +62,7 @@ class MoEQA:
         question = _clean_question(question)
         # Only a lowered cut-off can ask for sentences past the model's shortlist.
         at_least = 0 if min_relevance is None else max(top_k, self.model.config.shortlist)
-        featured = self.model.featurize(question, self._experts(reviews, product_id), at_least=at_least)
+        featured = self.model.featurize(question, self._experts(reviews, product_id), (), at_least, count_all)
         return compose(self.model, featured, top_k, min_relevance)
 
     def score_answers(

@@ -1,7 +1,7 @@
 """What a question returns: the same in Python, from `--json` and over HTTP."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,13 @@ class Evidence:
     review_text: str
 
 
+class Tally(TypedDict):
+    yes: int  # customers
+    no: int
+    reviews: int  # all of the product's
+    complete: bool  # every sentence that could bear on the question was read
+
+
 @dataclass(frozen=True)
 class Answer:
     question_type: Literal["yes_no", "open_ended"]
@@ -27,6 +34,7 @@ class Answer:
     p_yes_prior: float | None
     evidence: list[Evidence]
     analysis: dict[str, Any]
+    tally: Tally | None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -72,8 +72,7 @@ def _engine(model: Path | None, store: Path | None, run: str) -> MoEQA:
 class _Asker:
     model: Path | None
     store: Path | None
-    top_k: int
-    min_relevance: float | None
+    options: dict[str, Any]  # of `MoEQA.ask`
     by_product: dict[str | None, list[Review]] | None
     run: str = field(default_factory=lambda: uuid4().hex)
 
@@ -82,12 +81,13 @@ class _Asker:
         columns = Columns({name: column for name, column in args.column if name != "question"})
         by_product = None if args.store else _read_reviews(args.reviews, columns, products)
         model, store = (path and path.expanduser().absolute() for path in (args.model, args.store))
-        asker = cls(model, store, args.top_k, args.min_relevance, by_product)
+        options = {name: getattr(args, name) for name in ("top_k", "min_relevance", "count_all")}
+        asker = cls(model, store, options, by_product)
         _engine(model, store, asker.run)  # a bad model or store is one error, not one a question
         return asker
 
     def ask(self, question: str, product: str | None) -> Answer:
-        ask = partial(_engine(self.model, self.store, self.run).ask, top_k=self.top_k, min_relevance=self.min_relevance)
+        ask = partial(_engine(self.model, self.store, self.run).ask, **self.options)
         if self.by_product is None:
             return ask(question, product_id=product)
         if None in self.by_product or not self.by_product:

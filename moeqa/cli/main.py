@@ -53,6 +53,7 @@ def _ask_arguments(ask: argparse.ArgumentParser) -> None:
     ask.add_argument("--product", metavar="ID", help="required when the reviews are of several products")
     ask.add_argument("--top-k", type=int, default=5, metavar="N", help="most sentences to show (default: 5)")
     ask.add_argument("--min-relevance", type=float, metavar="P", help="0 to 1 (default: the model's cut-off)")
+    ask.add_argument("--count-all", action="store_true", help="read all that could bear on it, to complete the tally")
     ask.add_argument("--json", action="store_true", help="print JSON; with --questions, one object a line")
     ask.add_argument("--out", type=Path, metavar="FILE", help="write the answers to --questions here")
     ask.add_argument("--overwrite", action="store_true", help="replace an earlier --out")
@@ -118,6 +119,7 @@ def _evaluate_arguments(evaluate: argparse.ArgumentParser) -> None:
     _add_model(evaluate)
     _add_ray(evaluate, "encode and read")
     evaluate.add_argument("--data", type=Path, required=True, help="a folder made by `moeqa prepare`")
+    evaluate.add_argument("--verdicts", type=Path, metavar="FILE", help="report agreement with these verdicts instead")
     evaluate.add_argument("--out", type=Path, required=True, metavar="REPORT", help="for report.html and metrics.json")
 
 

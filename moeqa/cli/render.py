@@ -6,11 +6,23 @@ import textwrap
 from typing import Any
 
 from moeqa.answer.results import Answer, Evidence
-from moeqa.read.reviews import kind_of
+from moeqa.read.reviews import ANSWER, DESCRIPTION, kind_of
 from moeqa.read.tally import Tally
 
-TABLE_COLUMNS = ("product_id", "question", "question_type", "verdict", "p_yes", "evidence", "review_id", "error")
+TABLE_COLUMNS = (
+    "product_id",
+    "question",
+    "question_type",
+    "verdict",
+    "p_yes",
+    "evidence",
+    "review_id",
+    "error",
+    "say_yes",
+    "say_no",
+)
 _HEADLINES = {"yes": "Yes", "no": "No", "mixed": "Mixed: the reviews disagree", "answered": "From the reviews"}
+_OTHER_VOICES = {DESCRIPTION: "the description", ANSWER: "an earlier answer"}
 
 
 def print_problems(tally: Tally) -> None:
@@ -24,15 +36,32 @@ def answer_text(answer: Answer) -> str:
     if answer.verdict == "unknown":
         lines = ["Unknown: the reviews don't say" + (" for sure." if answer.evidence else ".")]
     else:
-        chance = "" if answer.p_yes is None else f" ({min(max(answer.p_yes, 0.01), 0.99):.0%} chance of yes)"
-        lines = [_HEADLINES[answer.verdict] + chance]
-    headings = {"yes": "For", "no": "Against", None: None if answer.verdict == "answered" else "Related"}
+        lines = [_HEADLINES[answer.verdict] + _who_says(answer)]
+    sides = {"no": "Say no", "yes": "Say yes"} if answer.verdict == "no" else {"yes": "Say yes", "no": "Say no"}
+    headings = {**sides, None: None if answer.verdict == "answered" else "Related"}
     for side, heading in headings.items():
         if pieces := [piece for piece in answer.evidence if piece.side == side]:
             lines += ["", *filter(None, [heading]), *map(_evidence_line, pieces)]
     if others := answer.analysis["other_questions"]:
         lines += ["", f"That is for the first question. Ask separately: {' '.join(others)}"]
     return "\n".join(lines)
+
+
+def _who_says(answer: Answer) -> str:
+    """The tally in words, such as " (3 customers say yes, 1 customer says no)"."""
+    if (tally := answer.tally) is None:
+        return ""
+    counts = (
+        {"no": tally["no"], "yes": tally["yes"]} if answer.verdict == "no" else {"yes": tally["yes"], "no": tally["no"]}
+    )
+    parts = []
+    for side, count in counts.items():
+        kinds = {kind_of(piece.source) for piece in answer.evidence if piece.side == side}
+        who = [name for kind, name in _OTHER_VOICES.items() if kind in kinds]
+        who += [f"{count:,} customer{'s' * (count > 1)}"] if count else []
+        if who:
+            parts.append(f"{' and '.join(who)} {'say' if count > 1 or len(who) > 1 else 'says'} {side}")
+    return f" ({', '.join(parts)}{'' if tally['complete'] else '; not every review was read'})"
 
 
 def _evidence_line(piece: Evidence) -> str:
@@ -50,6 +79,7 @@ def table_row(row: dict[str, Any]) -> list[Any]:
     best = (row.get("evidence") or [{}])[0]
     p_yes = None if row.get("p_yes") is None or row["verdict"] == "unknown" else round(row["p_yes"], 3)
     cells = row | {"p_yes": p_yes, "evidence": best.get("text"), "review_id": best.get("review_id")}
+    cells |= {f"say_{side}": (row.get("tally") or {}).get(side) for side in ("yes", "no")}
     if others := row.get("analysis", {}).get("other_questions"):
         cells["error"] = f"not answered, ask separately: {' '.join(others)}"
     return [_as_text(cells.get(name)) for name in TABLE_COLUMNS]

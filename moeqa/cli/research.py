@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from moeqa.cli.render import print_problems
+from moeqa.errors import InputError
 from moeqa.model.config import Config
 
 
@@ -33,9 +34,16 @@ def train(args: argparse.Namespace) -> None:
 
 def evaluate(args: argparse.Namespace) -> None:
     from moeqa.evaluate.run import evaluate as run
+    from moeqa.evaluate.run import evaluate_verdicts
     from moeqa.evaluate.tables import summary
 
-    print(summary(run(args.model, args.data, args.out, args.ray)), f"Wrote {args.out / 'report.html'}", sep="\n")
+    if args.verdicts and args.ray:
+        raise InputError("--verdicts runs on one machine; leave out --ray")
+    if args.verdicts:
+        metrics = evaluate_verdicts(args.model, args.data, args.verdicts, args.out)
+    else:
+        metrics = run(args.model, args.data, args.out, args.ray)
+    print(summary(metrics), f"Wrote {args.out / 'report.html'}", sep="\n")
 
 
 def crossval(args: argparse.Namespace) -> None:

@@ -9,7 +9,6 @@ import numpy as np
 from moeqa.evaluate import statistics
 from moeqa.evaluate.outcomes import MODEL, NON_ANSWERS, QUESTION_ONLY, OpenOutcome, Outcomes, YesNoOutcome
 from moeqa.evaluate.statistics import Bootstrap, auc, mean
-from moeqa.model.verdict import NO, YES
 
 Metrics = dict[str, Any]
 _DROPPED_SHARES = [share / 10 for share in range(10)]
@@ -92,8 +91,8 @@ def _yes_no(rows: list[YesNoOutcome]) -> Metrics:
 
 def _verdicts(gold: _Labelled) -> Metrics:
     verdicts = np.array([row.verdict for row in gold.rows], str)
-    says_no, decided = verdicts == NO, (verdicts == YES) | (verdicts == NO)
-    right = (verdicts == YES) == gold.labels
+    says_no, decided = verdicts == "no", (verdicts == "yes") | (verdicts == "no")
+    right = (verdicts == "yes") == gold.labels
     equal_coverage = statistics.most_confident(gold.p_yes(QUESTION_ONLY), decided.sum())
     return {
         "counts": Counter(verdicts.tolist()),

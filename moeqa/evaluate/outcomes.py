@@ -10,7 +10,7 @@ from scipy.special import softmax
 from moeqa.analyse.mentions import mentions
 from moeqa.model.features import ANSWER_SIGNALS, SIGNALS
 from moeqa.model.folder import Model
-from moeqa.model.verdict import Prediction
+from moeqa.model.prediction import Prediction
 from moeqa.train.example_table import Example
 from moeqa.train.examples import RANDOM_ANSWER, SAME_PRODUCT_ANSWER, TRUE_ANSWER
 
@@ -46,21 +46,22 @@ class Outcomes:
     open_ended: list[OpenOutcome] = field(default_factory=list)
 
     def add_yes_no(self, model: Model, examples: Iterable[Example]) -> None:
-        self.yes_no += [_yes_no(e, model.predict(e.question, e.features), model) for e in examples]
+        self.yes_no += [_yes_no(e, model.predict(e.question, e.features)) for e in examples]
 
     def add_open_ended(self, model: Model, examples: Iterable[Example]) -> None:
         self.open_ended += [_open_ended(e, model.predict(e.question, e.features)) for e in examples]
 
 
-def _yes_no(example: Example, prediction: Prediction, model: Model) -> YesNoOutcome:
+def _yes_no(example: Example, prediction: Prediction) -> YesNoOutcome:
     """The relevance baselines keep the model's votes and replace its weights."""
     signals, labels = example.features["signals"].astype(float), example.features["labels"]
 
     def weighted_by(logits: np.ndarray) -> float:
         return float(softmax(_BASELINE_SHARPNESS * logits) @ prediction.votes) if len(logits) else 0.5
 
+    ruling = prediction.ruling()
     p_yes = {
-        MODEL: prediction.p_yes,
+        MODEL: ruling.p_yes,
         QUESTION_ONLY: prediction.p_yes_prior,
         "always yes": 1.0,
         "uniform relevance": weighted_by(np.zeros(len(signals))),
@@ -73,7 +74,7 @@ def _yes_no(example: Example, prediction: Prediction, model: Model) -> YesNoOutc
     ]
     return YesNoOutcome(
         example.product_id, example.category, example.question, int((labels > 0).sum()), int((labels < 0).sum()),
-        prediction.verdict(model.calibration), bool(mentions(example.question).models), p_yes, sentences,
+        ruling.verdict, bool(mentions(example.question).models), p_yes, sentences,
     )  # fmt: skip
 
 

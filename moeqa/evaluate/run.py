@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from moeqa.errors import InputError
+from moeqa.evaluate.agreement import agreement
 from moeqa.evaluate.metrics import Metrics, model_metrics
 from moeqa.evaluate.outcomes import Outcomes
 from moeqa.evaluate.report import write_report
 from moeqa.model.config import FOLDS, Config
 from moeqa.model.folder import Model
 from moeqa.prepare.tables import Prepared
+from moeqa.read.verdicts import read_verdicts
 from moeqa.train.examples import OPEN_ENDED, YES_NO, ExampleSource
 
 
@@ -37,6 +39,25 @@ def evaluate(folder: Path | None, data_folder: Path, out: Path, on_ray: bool = F
         )
     about = f"{len(products) - left_out:,} products; {left_out:,} that the model was trained on are left out."
     metrics = {"about": about, "products_left_out": left_out, "models": {model.config.name: model_metrics(outcomes)}}
+    write_report(metrics, out)
+    return metrics
+
+
+def evaluate_verdicts(folder: Path | None, data_folder: Path, verdicts: Path, out: Path) -> Metrics:
+    model, readings = Model(folder), read_verdicts(verdicts)
+    unseen = [reading for reading in readings if not model.verdicts_rest_on(reading.product_id)]
+    left_out = len(readings) - len(unseen)
+    if not (figures := agreement(model, Prepared(data_folder), unseen)):
+        raise InputError(
+            f"nothing to evaluate: {verdicts} holds {len(readings):,} verdicts, the model was fitted on the products "
+            f"of {left_out:,}, and {data_folder} has no reviews for the rest"
+        )
+    asked = figures["figures"]["question_type"]["n"]
+    about = (
+        f"{asked:,} verdicts of {verdicts.name}. Left out are {left_out:,} on products that the model's verdicts were "
+        f"fitted on, and {len(unseen) - asked:,} without reviews."
+    )
+    metrics = {"about": about, "agreement": figures, "models": {}}
     write_report(metrics, out)
     return metrics
 

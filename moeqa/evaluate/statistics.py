@@ -15,6 +15,10 @@ def mean(values: np.ndarray, where: np.ndarray | bool = True) -> Statistic:
     return lambda weights: _ratio((weights * where) @ values, (weights * where).sum())
 
 
+def ratio(above: np.ndarray, below: np.ndarray) -> Statistic:
+    return lambda weights: _ratio(weights @ above, weights @ below)
+
+
 def auc(scores: np.ndarray, labels: np.ndarray) -> Statistic:
     """Sorts once, where scikit-learn would sort for every resample."""
     ranks = np.unique(scores, return_inverse=True)[1]

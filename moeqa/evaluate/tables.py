@@ -14,6 +14,19 @@ _VERDICT_ROWS = {
     "share_of_no": "share of them that are no",
     "accuracy_of_no": "accuracy of no",
 }
+AGREEMENT_ROWS = {
+    "agreement": "yes/no questions: the same verdict as the reading",
+    "always_unknown": "the same, for a system that always says `unknown`",
+    "precision": "`yes` and `no` verdicts that are right",
+    "yes_found": "the reading's `yes` found",
+    "no_found": "the reading's `no` found",
+    "opposite": "`yes` and `no` verdicts where the reading says the opposite",
+    "mixed_precision": "`mixed` verdicts that are right",
+    "right_side": "given the reading's own sentences: those shown that are on their right side",
+    "tally_error": "given the same: the tally's absolute error, over the true counts",
+    "open_ended_agreement": "open-ended questions: the same verdict as the reading",
+    "question_type": "questions typed as the reading did",
+}
 
 
 @dataclass(frozen=True)
@@ -42,7 +55,18 @@ def _open_table(title: str, systems: dict[str, Metrics]) -> Table:
     return Table(title, ["", "Random non-answers", "Same-product non-answers", "n"], rows)
 
 
+def _agreement_tables(agreement: Metrics) -> Iterator[Table]:
+    rows = [estimate_row(label, agreement["figures"][name]) for name, label in AGREEMENT_ROWS.items()]
+    yield Table("Agreement with the verdicts", ["", "Share", "n"], rows)
+    confusion = agreement["confusion"]
+    given = dict.fromkeys([*confusion, *(verdict for own in confusion.values() for verdict in own)])
+    counts = [[wanted, *(str(own.get(verdict, 0)) for verdict in given)] for wanted, own in confusion.items()]
+    yield Table("The reading's verdict (rows) and the model's (columns)", ["", *given], counts)
+
+
 def overview(metrics: Metrics) -> Iterator[Table]:
+    if "agreement" in metrics:
+        yield from _agreement_tables(metrics["agreement"])
     yes_no = {name: own["yes_no"]["systems"] for name, own in metrics["models"].items() if "yes_no" in own}
     if yes_no:
         baselines = {name: next(iter(yes_no.values()))[name] for name in (QUESTION_ONLY, "always yes")}

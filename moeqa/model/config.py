@@ -35,10 +35,14 @@ class Config:
     encoder: str = _setting(SHIPPED, "`shipped`, a model folder, or a sentence-transformers model")
     reader: str = _setting(SHIPPED, "`shipped` or a model folder")
     judged: str = _setting("", "a file of judged sentences to train and calibrate relevance on")
+    verdicts: str = _setting("", "a file of verdicts to fit the verdict rule on; without one, the reader's own stays")
     cutoff_precision: float = _setting(0.0, "fit the relevance cut-off for this precision; 0 fits it for c@1")
 
-    pretrain: str = _setting("", "a folder of pairs on which to pre-train a new encoder and reader first")
-    reader_base: str = _setting("cross-encoder/ms-marco-MiniLM-L6-v2", "the BERT cross-encoder to start from")
+    pretrain: str = _setting("", "a folder with reader.jsonl or encoder.jsonl, on which to train that network first")
+    reader_base: str = _setting(
+        "cross-encoder/nli-deberta-v3-xsmall", "a Hugging Face encoder, a model folder or `shipped`, to start from"
+    )
+    reader_learning_rate: float = _setting(1e-4, "the reader's largest step size", least=1e-9)
     encoder_teacher: str = _setting("sentence-transformers/all-MiniLM-L6-v2", "the model that the encoder imitates")
     pretrain_passes: int = _setting(1, "passes over the pairs", least=1)
 

@@ -12,18 +12,19 @@ from typing import Any
 import numpy as np
 
 from moeqa.analyse.checks import CHECKS, Case
-from moeqa.analyse.mentions import respelled
 from moeqa.analyse.question import Analysis, analyse
 from moeqa.analyse.type_classifier import AnswerTypeClassifier
 from moeqa.model.config import Config
+from moeqa.model.hearing import RELEVANCE, REPLY, VOTE, Hearing
 from moeqa.networks.cached import CachedNetwork
 from moeqa.networks.device import on_gpu
-from moeqa.networks.runtime import READER_HEADS, Network, OnnxNetwork
+from moeqa.networks.runtime import Network, OnnxNetwork
 from moeqa.read.reviews import ANSWER, DESCRIPTION, Review
-from moeqa.retrieve.experts import Expert, ProductExperts, Shortlist
+from moeqa.retrieve.experts import Expert, ProductExperts
+from moeqa.retrieve.search import Found, Search
 from moeqa.retrieve.terms import bucket, rouge_l, search_terms, stem, words
 
-FEATURES_VERSION = 3  # raise it when a feature changes, so that cached features are made again
+FEATURES_VERSION = 4  # raise it when a feature changes, so that cached features are made again
 WORD_BUCKETS = 2**15
 PERSON_BUCKETS = 2**15
 SIGNALS = (
@@ -33,7 +34,6 @@ SIGNALS = (
 )
 ANSWER_SIGNALS = ("cosine", "overlap", "length", "reader_relevance", "reader_reply")
 MATCH_SIGNALS = ("cosine", "cosine_squared", "overlap", "mention")
-_RELEVANCE, _VOTE, _REPLY = map(READER_HEADS.index, ("relevance", "vote", "reply"))
 
 Features = dict[str, np.ndarray]
 
@@ -43,6 +43,8 @@ class Featured:
     analysis: Analysis
     experts: list[Expert]
     features: Features
+    reviews: int  # all of the product's
+    complete: bool  # every sentence that could bear on the question was counted
 
 
 def person_bucket(person: str | None) -> int:
@@ -90,56 +92,72 @@ class Featurizer:
         product: ProductExperts,
         answers: Sequence[str] = (),
         at_least: int = 0,
+        count_all: bool = False,
     ) -> Featured:
-        """Experts past the model's shortlist, up to `at_least`, get a relevance but no weight."""
+        """The shortlist joins the mixture. Later experts count for the verdict, and the last only fill `at_least`."""
         analysis = analyse(question, whole=bool(answers))  # a candidate may answer any part
         question, config = analysis.text, self.config
         if self.answer_types and not analysis.is_yes_no and not analysis.answer_type:
             analysis = replace(analysis, answer_type=self.answer_types(question, self.encoder))
         vector, *answer_vectors = self.encoder([question, *answers])
-        shortlist = product.shortlist(analysis.terms, vector, config.shortlist, config.shortlist_floor, at_least)
-        experts = shortlist.experts
+        search = Search(product, analysis.terms, vector)
+        shortlist = search.shortlist(config.shortlist, config.shortlist_floor)
+        hearing = Hearing(question, search, self.reader)
         # With the empty text, the reader sees the question alone.
-        texts = ["", *respelled([expert.text for expert in experts], question), *answers]
-        readings = self.reader([(question, text) for text in texts]) if self.reader else np.zeros((len(texts), 3))
-        expert_readings, answer_readings = np.split(readings[1:], [len(experts)])
+        alone, answer_readings = np.split(hearing.read(shortlist, also=["", *answers]), [1])
+        if analysis.is_yes_no and not analysis.is_foreign and not answers:
+            hearing.read_on(count_all)
+        counted, complete = len(hearing.logits), not hearing.unread()
+        hearing.read(search.best(at_least))
+        rows = list(hearing.logits)
+        found, expert_readings = search.found(rows), hearing.logits_of(rows)
+        experts = found.experts
         cases = [Case(analysis, expert) for expert in experts]
         answer_words = [words(answer) for answer in answers]
         answer_matrix = np.reshape(answer_vectors, (len(answers), len(vector)))
         features = {
-            "signals": self._signals(analysis, cases, shortlist, expert_readings),
-            "in_mixture": np.arange(len(experts)) < shortlist.heard,
-            "voice": np.array([1 + expert.voice for expert in experts], np.int32),
-            "reader_vote": expert_readings[:, _VOTE],
-            "reader_prior": readings[0, _VOTE],
+            "signals": self._signals(analysis, cases, found, expert_readings),
+            "in_mixture": np.arange(len(experts)) < len(shortlist),
+            "counted": np.arange(len(experts)) < counted,
+            "reports_harm": np.isin(rows, list(hearing.harm_reports)),
+            "said": _who_said_what(experts, product.customers),
+            "voice": np.array([1 + expert.voices[0] for expert in experts], np.int32),
+            "reader_vote": expert_readings[:, VOTE],
+            "reader_prior": alone[0, VOTE],
             "rating": np.array([((expert.review.rating or 3) - 3) / 2 for expert in experts]),
             "reviewer": np.array([person_bucket(expert.review.reviewer) for expert in experts], np.int32),
             "question_vector": vector,
-            **_answer_signals(analysis, vector, cases, shortlist, answer_words, answer_matrix, answer_readings),
+            **_answer_signals(analysis, vector, cases, found, answer_words, answer_matrix, answer_readings),
         }
         if config.scorer == "bag_of_words":
             features |= _word_bags(analysis.words, [case.words for case in cases], answer_words)
         else:
-            features |= _embedding_bags(vector, shortlist.vectors, answer_matrix, config.scorer == "embedding")
+            features |= _embedding_bags(vector, found.vectors, answer_matrix, config.scorer == "embedding")
         typed = {name: np.asarray(a, None if a.dtype.kind == "i" else np.float16) for name, a in features.items()}
-        return Featured(analysis, experts, typed)
+        return Featured(analysis, experts, typed, product.reviews, complete)
 
-    def _signals(self, analysis: Analysis, cases: list[Case], shortlist: Shortlist, readings: np.ndarray) -> np.ndarray:
+    def _signals(self, analysis: Analysis, cases: list[Case], found: Found, readings: np.ndarray) -> np.ndarray:
         reviews = [case.expert.review for case in cases]
         columns = {
-            "bm25": shortlist.bm25,
+            "bm25": found.bm25,
             "rouge_l": [rouge_l(analysis.words, case.words) for case in cases],
-            "cosine": shortlist.cosine,
+            "cosine": found.cosine,
             "helpful": [_vote_shares(review)[0] for review in reviews],
             "unhelpful": [_vote_shares(review)[1] for review in reviews],
-            "reader_relevance": readings[:, _RELEVANCE],
-            "reader_reply": readings[:, _REPLY],
+            "reader_relevance": readings[:, RELEVANCE],
+            "reader_reply": readings[:, REPLY],
             "length": [_length(case.words) for case in cases],
             "is_description": [review.kind == DESCRIPTION for review in reviews],
             "is_answer": [review.kind == ANSWER for review in reviews],
             **{name: [CHECKS[name](case) for case in cases] for name in self.checks},
         }
         return np.array([columns.get(name, np.zeros(len(cases))) for name in SIGNALS], np.float32).T
+
+
+def _who_said_what(experts: list[Expert], customers: set[int]) -> np.ndarray:
+    """A row for each sentence and voice, as `Testimony` has them."""
+    rows = [(row, voice, voice in customers) for row, expert in enumerate(experts) for voice in expert.voices]
+    return np.array(rows, np.int32).reshape(-1, 3)
 
 
 def _length(own_words: Sequence[str]) -> float:
@@ -157,7 +175,7 @@ def _answer_signals(
     analysis: Analysis,
     vector: np.ndarray,
     cases: list[Case],
-    shortlist: Shortlist,
+    found: Found,
     answer_words: list[list[str]],
     answer_vectors: np.ndarray,
     readings: np.ndarray,
@@ -166,7 +184,7 @@ def _answer_signals(
     asked = set(analysis.terms)
     answer_terms = [set(search_terms(own)) for own in answer_words]
     expert_terms = [set(search_terms(case.words)) for case in cases] if answer_words else []
-    cosines = answer_vectors @ shortlist.vectors.T
+    cosines = answer_vectors @ found.vectors.T
     overlaps = [[_overlap(answer, expert) for expert in expert_terms] for answer in answer_terms]
     # Words that a sentence shares with the question are the ones that made it relevant.
     mentions = [[_overlap(answer, expert & asked) for expert in expert_terms] for answer in answer_terms]
@@ -175,8 +193,8 @@ def _answer_signals(
         answer_vectors @ vector,
         [_overlap(answer, asked) for answer in answer_terms],
         list(map(_length, answer_words)),
-        readings[:, _RELEVANCE],
-        readings[:, _REPLY],
+        readings[:, RELEVANCE],
+        readings[:, REPLY],
     ]
     return {"answer_signals": np.array(direct).T, "match_signals": np.stack(matches, -1)}
 

@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from moeqa.errors import MoEQAError
 from moeqa.model.config import SHIPPED, Config
 from moeqa.model.features import SIGNALS, Features, Featurizer, collate
+from moeqa.model.prediction import Calibration, Prediction
 from moeqa.model.prior import QuestionPrior
-from moeqa.model.verdict import Calibration, Prediction
+from moeqa.model.verdict import VerdictRule
 from moeqa.networks.products import product_mark, read_product_marks
 from moeqa.networks.runtime import ENCODER, READER, OnnxNetwork, open_session
 from moeqa.retrieve.terms import words
 from moeqa.storage import FolderFormat, bundled
 
-MODEL_FOLDER = FolderFormat("a model folder", "model.json", 1, "moeqa train")
+MODEL_FOLDER = FolderFormat("a model folder", "model.json", 2, "moeqa train")
 MIXTURE_FILE, PRIOR_FILE, PRODUCTS_FILE = "mixture.onnx", "prior.safetensors", "mixture.products"
+RULE_PRODUCTS_FILE = "rule.products"
 
 
 def model_path(name: str | Path | None) -> Path:
@@ -44,7 +47,13 @@ class Predictor:
             inputs["ngram_prior"] = self._prior.logit(words(question), features["question_vector"])
         results = self._session.run(None, collate([{name: inputs[name] for name in self._inputs}]))
         outputs = {name: result[0] for name, result in zip(self._outputs, results, strict=True)}
-        return Prediction.from_outputs(outputs, features, self.config.check_names, self.calibration)
+        return Prediction.from_outputs(outputs, features, self.config, self.calibration)
+
+
+def _calibration(stored: dict[str, Any]) -> Calibration:
+    """Format 1 has no rule, and two thresholds on p_yes in its place."""
+    kept = {name: value for name, value in stored.items() if name not in ("rule", "yes_from", "no_up_to")}
+    return Calibration(**kept, rule=VerdictRule(**stored.get("rule", {})))
 
 
 class Model:
@@ -53,7 +62,7 @@ class Model:
         manifest = MODEL_FOLDER.read(self.folder)
         try:
             self.config = Config.from_values(manifest["config"])
-            self.calibration = Calibration(**manifest["calibration"])
+            self.calibration = _calibration(manifest["calibration"])
             self.predict = Predictor(self.folder, self.config, self.calibration, tuple(manifest["signals"]))
             self.encoder = OnnxNetwork(self.folder, ENCODER)
             self.reader = OnnxNetwork(self.folder, READER) if self.config.scorer == "reader" else None
@@ -69,3 +78,12 @@ class Model:
 
     def was_trained_on(self, product_id: str) -> bool:
         return product_mark(product_id) in self._product_marks
+
+    @cached_property
+    def _verdict_marks(self) -> frozenset[str]:
+        parts = (f"{ENCODER}.products", f"{READER}.products", RULE_PRODUCTS_FILE)
+        return frozenset().union(*(read_product_marks(self.folder, part) for part in parts))
+
+    def verdicts_rest_on(self, product_id: str) -> bool:
+        """With a reader, the mixture has no say in a verdict, and so what only it has seen is still unseen."""
+        return product_mark(product_id) in (self._verdict_marks if self.reader else self._product_marks)

@@ -78,8 +78,8 @@ class Mixture(nn.Module):
             voting = self.sharpness[0] * relevance + absent + _ABSENT * self._fails(batch, INDECISIVE)
             null_logit = self.null_logit.expand_as(prior)
             all_votes = (prior.detach() + self.null_bias)[:, None] + nn.functional.pad(votes, (0, 1))
-            voting = _one_voice_each(voting, batch["voice"])
-            matching = _one_voice_each(self.sharpness[1] * relevance + absent, batch["voice"])
+            voting = self._one_voice_each(voting, batch["voice"])
+            matching = self._one_voice_each(self.sharpness[1] * relevance + absent, batch["voice"])
         else:
             # The prior speaks only where there is no sentence at all.
             null_logit = torch.full_like(prior, _ABSENT / 2)
@@ -113,10 +113,12 @@ class Mixture(nn.Module):
         in_force = [SIGNALS.index(name) for name in checks if name in self.signal_names]
         return batch["signals"][..., in_force].amax(-1) if in_force else torch.zeros_like(batch["signals"][..., 0])
 
-
-def _one_voice_each(logits: Tensor, voice: Tensor) -> Tensor:
-    own = logits[:, None] + 10 * _ABSENT * (voice[:, :, None] != voice[:, None])  # [B, K, K]
-    return logits + own.amax(-1) - own.logsumexp(-1)
+    def _one_voice_each(self, logits: Tensor, voice: Tensor) -> Tensor:
+        """Thousands of experts may follow the shortlist, with no weight to share."""
+        size = self.config.shortlist
+        heard, voice = logits[:, :size], voice[:, :size]
+        own = heard[:, None] + 10 * _ABSENT * (voice[:, :, None] != voice[:, None])  # [B, K, K]
+        return torch.cat([heard + own.amax(-1) - own.logsumexp(-1), logits[:, size:]], 1)
 
 
 def log_preference(outputs: Outputs) -> Tensor:

@@ -1,94 +1,77 @@
-"""From the mixture's outputs to calibrated probabilities and a verdict."""
+"""The verdict: a weighed show of hands.
+
+1. A sentence leans from -1 (surely no) to 1 (surely yes).
+2. Each voice, be it a customer, a description or an earlier answer, stands on the side of its strongest sentence.
+3. A side's support is the sum of its voices' squared leanings, so one clear voice outweighs two faint ones.
+4. `VerdictRule.decide` compares the two sides.
+"""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from moeqa.analyse.checks import INDECISIVE
-from moeqa.model.features import SIGNALS, Features
-
-YES, NO, MIXED, ANSWERED, UNKNOWN = "yes", "no", "mixed", "answered", "unknown"
-_TAKES_A_SIDE = 0.15  # a vote this far from 0.5
-_ASIDE_BELOW = 0.8
-_MIXED_SHARE = 0.3  # of the support, on the weaker side
+Verdict = Literal["yes", "no", "mixed", "answered", "unknown"]
 
 
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, np.float64) / 2))
+def leanings(relevance: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    return np.asarray(relevance * (2 * votes - 1))
 
 
 @dataclass(frozen=True)
-class Calibration:
-    """Slopes and intercepts on logits, and thresholds on the probabilities that they give."""
+class Testimony:
+    """K distinct sentences, and the N times that some voice wrote one of them."""
 
-    p_yes: tuple[float, float] = (1.0, 0.0)
-    relevance: tuple[float, float] = (1.0, 0.0)
-    min_relevance: float = 0.5
-    yes_from: float = 0.5
-    no_up_to: float = 0.5
+    leanings: np.ndarray  # [K]
+    reports_harm: np.ndarray  # [K]; only ever under a question of safety
+    sentence: np.ndarray  # [N]
+    voice: np.ndarray  # [N]
+    is_customer: np.ndarray  # [N]
 
 
 @dataclass(frozen=True)
-class Prediction:
-    """One question's outputs, as probabilities. Arrays are over its K experts and A candidate answers."""
+class Side:
+    sentences: frozenset[int]
+    customers: int
+    voices: int
+    support: float
+    reports_harm: bool
 
-    p_yes: float
-    p_yes_prior: float
-    relevance: np.ndarray
-    weights: np.ndarray
-    answer_weights: np.ndarray
-    votes: np.ndarray
-    voices: np.ndarray
-    decisive: np.ndarray
-    matches: np.ndarray
-    expert_scores: np.ndarray
-    answer_scores: np.ndarray
 
-    @classmethod
-    def from_outputs(
-        cls, outputs: dict[str, np.ndarray], features: Features, checks: list[str], calibration: Calibration
-    ) -> "Prediction":
-        answers, experts = features["match_signals"].shape[:2]
-        vetoes = features["signals"][:, [SIGNALS.index(name) for name in INDECISIVE if name in checks]]
-        return cls(
-            p_yes=float(sigmoid(np.polyval(calibration.p_yes, outputs["logit"]))),
-            p_yes_prior=float(sigmoid(outputs["prior_logit"])),
-            relevance=sigmoid(np.polyval(calibration.relevance, outputs["relevance"][:experts])),
-            weights=np.exp(outputs["log_weights"][:experts]),
-            answer_weights=np.exp(outputs["answer_log_weights"][:experts]),
-            votes=sigmoid(outputs["votes"][:experts]),
-            voices=features["voice"],
-            decisive=(features["in_mixture"] > 0) & ~vetoes.any(1),
-            matches=outputs["matches"][:answers, :experts],
-            expert_scores=outputs["expert_scores"][:answers],
-            answer_scores=outputs["answer_scores"][:answers],
-        )
+@dataclass(frozen=True)
+class VerdictRule:
+    """`moeqa train --verdicts` fits the three thresholds on support and the share. The defaults are round guesses."""
 
-    def speaks_for_its_voice(self) -> np.ndarray:
-        """A review's sentences that are about as relevant as its best. The rest are asides."""
-        best = (self.relevance * (self.voices[:, None] == self.voices)).max(1, initial=0)
-        return np.asarray(self.relevance >= _ASIDE_BELOW * best)
+    faintest: float = 0.5  # a sentence that leans less takes no side
+    enough_for_yes: float = 0.5  # support
+    enough_for_no: float = 0.5
+    contested_from: float = 0.25  # the weaker side's share of all support
+    enough_for_mixed: float = 0.5  # support, on the weaker side
+    answers_from: float = 0.65  # relevance; the reader is taught 1 for an answer and 0.5 for a sentence on the topic
 
-    def sides(self, min_relevance: float) -> tuple[np.ndarray, np.ndarray]:
-        """Which experts are evidence for yes, and which for no."""
-        counts = self.decisive & self.speaks_for_its_voice() & (self.relevance >= min_relevance)
-        return counts & (self.votes >= 0.5 + _TAKES_A_SIDE), counts & (self.votes <= 0.5 - _TAKES_A_SIDE)
+    def sides(self, testimony: Testimony) -> tuple[Side, Side]:
+        """Yes, then no."""
+        leaning, harm = testimony.leanings[testimony.sentence], testimony.reports_harm[testimony.sentence]
+        # A report of harm speaks for its writer, whatever else they wrote.
+        strongest_first = np.lexsort((-np.abs(leaning), ~harm))
+        heard = strongest_first[(harm | (np.abs(leaning) >= self.faintest))[strongest_first]]
+        stands = heard[np.unique(testimony.voice[heard], return_index=True)[1]]
 
-    def leaning(self, min_relevance: float) -> str:
-        """What the evidence says, before the probability has its say."""
-        strength = self.relevance * np.abs(2 * self.votes - 1)
-        yes, no = (
-            sum(strength[side & (self.voices == voice)].max() for voice in set(self.voices[side].tolist()))
-            for side in self.sides(min_relevance)
-        )
-        if not yes + no:
-            return UNKNOWN
-        return MIXED if min(yes, no) >= _MIXED_SHARE * (yes + no) else YES if yes > no else NO
+        def side(sign: int) -> Side:
+            own = stands[np.sign(leaning[stands]) == sign]
+            said = heard[(np.sign(leaning[heard]) == sign) & np.isin(testimony.voice[heard], testimony.voice[own])]
+            sentences, customers = frozenset(testimony.sentence[said].tolist()), int(testimony.is_customer[own].sum())
+            return Side(sentences, customers, len(own), float(np.square(leaning[own]).sum()), bool(harm[own].any()))
 
-    def verdict(self, calibration: Calibration, min_relevance: float = 0.0) -> str:
-        """For a yes/no question. Yes and no need both the evidence and the probability."""
-        cutoff = max(min_relevance, calibration.min_relevance)
-        leaning = self.leaning(cutoff)
-        if not {YES: self.p_yes < calibration.yes_from, NO: self.p_yes > calibration.no_up_to}.get(leaning):
-            return leaning
-        return MIXED if all(side.any() for side in self.sides(cutoff)) else UNKNOWN
+        return side(1), side(-1)
+
+    def decide(self, yes: Side, no: Side) -> Verdict:
+        stronger, weaker = (yes, no) if yes.support > no.support else (no, yes)
+        if weaker.reports_harm:
+            return "mixed"
+        outnumbers = stronger.voices > weaker.voices and stronger.customers >= weaker.customers
+        if not outnumbers or weaker.support >= self.contested_from * (yes.support + no.support):
+            return "mixed" if weaker.support >= self.enough_for_mixed else "unknown"
+        if stronger is yes:
+            return "yes" if yes.support >= self.enough_for_yes else "unknown"
+        return "no" if no.support >= self.enough_for_no else "unknown"

@@ -1,1 +1,1 @@
-"""One product's sentences, and the shortlist for a question."""
+"""One product's sentences, and the search for a question."""

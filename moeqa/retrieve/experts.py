@@ -1,19 +1,16 @@
-"""A product's distinct sentences, each an expert, and the shortlist for a question."""
+"""A product's distinct sentences, each an expert, and the voices that wrote them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from moeqa.networks.runtime import Network
-from moeqa.read.reviews import Review
+from moeqa.read.reviews import DESCRIPTION, REVIEW, Review
 from moeqa.retrieve.bm25 import BM25
 from moeqa.retrieve.terms import search_terms, words
 
-_BM25_WEIGHT = 0.3
-_SENTENCES_A_VOICE = 2
-_ALWAYS_READ = 6
+_TOO_LONG_FOR_CHANCE = 200  # characters
 _SENTENCES_AT_ONCE = 8192
 
 
@@ -56,20 +53,11 @@ class Expert:
     review: Review
     sentences: Sequence[str]  # all of the review's
     position: int
-    voice: int  # one for each reviewer, or else each review
+    voices: list[int]  # of all who wrote it; `review` is the first one's
 
     @property
     def text(self) -> str:
         return self.sentences[self.position]
-
-
-@dataclass(frozen=True)
-class Shortlist:
-    experts: list[Expert]
-    vectors: np.ndarray
-    bm25: np.ndarray
-    cosine: np.ndarray
-    heard: int  # this many, from the top, join the mixture
 
 
 def _canonical_order(encoded: EncodedReview) -> tuple[str, str]:
@@ -77,48 +65,38 @@ def _canonical_order(encoded: EncodedReview) -> tuple[str, str]:
     return review.text, repr((review.rating, review.helpful_votes, review.source, review.reviewer, review.id))
 
 
+def _writer(place: int, review: Review) -> object:
+    """Unnamed customers can share a few words, but a long text that comes twice is one review."""
+    if review.kind == DESCRIPTION:
+        return None  # however many rows it has
+    return review.reviewer or ((review.text,) if len(review.text) >= _TOO_LONG_FOR_CHANCE else place)
+
+
 class ProductExperts:
-    """Neither the order of the reviews nor copies of a sentence change anything here."""
+    """The order of the reviews changes nothing here. A sentence that many voices wrote is one expert."""
 
     def __init__(self, reviews: Sequence[EncodedReview]) -> None:
-        self.experts: list[Expert] = []
         self.size = sum(encoded.size for encoded in reviews)
+        self.reviews = sum(encoded.review.kind == REVIEW and bool(encoded.review.text) for encoded in reviews)
+        self.customers: set[int] = set()
         voices: dict[object, int] = {}
-        seen: set[str] = set()
+        by_wording: dict[str, Expert] = {}
         documents, codes = [], []
-        for encoded in sorted(reviews, key=_canonical_order):
+        for place, encoded in enumerate(sorted(reviews, key=_canonical_order)):
             review = encoded.review
-            voice = voices.setdefault(review.reviewer or (review.text,), len(voices))
+            voice = voices.setdefault((review.kind, _writer(place, review)), len(voices))
+            if review.kind == REVIEW:
+                self.customers.add(voice)
             for position, text in enumerate(encoded.sentences):
                 own_words = words(text)
-                if (wording := " ".join(own_words) + "?" * text.endswith("?")) not in seen:
-                    seen.add(wording)
-                    self.experts.append(Expert(review, encoded.sentences, position, voice))
+                # "Leaks? No." is not "Leaks no".
+                wording = " ".join(own_words) + "?" * text.count("?")
+                if wording not in by_wording:
+                    by_wording[wording] = Expert(review, encoded.sentences, position, [])
                     documents.append(search_terms(own_words))
                     codes.append(encoded.codes[position])
-        self._bm25 = BM25(documents)
-        self._vectors = np.array(codes, np.float32)
-        self._vectors /= np.linalg.norm(self._vectors, axis=-1, keepdims=True).clip(1e-9)
-
-    def shortlist(
-        self, terms: Sequence[str], vector: np.ndarray, size: int, floor: float = 0, at_least: int = 0
-    ) -> Shortlist:
-        """The best by BM25 and cosine together, ending early below `floor`. `at_least` only appends to it."""
-        vectors = self._vectors.reshape(-1, len(vector))
-        # einsum, since BLAS would start threads that then spin against the reader's.
-        bm25, cosine = self._bm25.scores(terms), np.einsum("nd,d->n", vectors, vector)
-        fused = cosine + _BM25_WEIGHT * bm25
-        order = np.argsort(-fused, kind="stable")[:2000]
-        spoken: Counter[int] = Counter()
-        chosen: list[int] = []
-        deferred: list[int] = []
-        for row in order.tolist():
-            if len(chosen) == max(size, at_least):
-                break
-            voice = self.experts[row].voice
-            spoken[voice] += 1
-            (chosen if spoken[voice] <= _SENTENCES_A_VOICE else deferred).append(row)
-        rows = chosen + deferred
-        heard = [row for rank, row in enumerate(rows[:size]) if rank < _ALWAYS_READ or not floor or fused[row] >= floor]
-        rows = list(dict.fromkeys(heard + rows))[: max(len(heard), at_least)]
-        return Shortlist([self.experts[row] for row in rows], vectors[rows], bm25[rows], cosine[rows], len(heard))
+                by_wording[wording].voices.append(voice)
+        self.experts = list(by_wording.values())
+        self.bm25 = BM25(documents)
+        self.vectors = np.array(codes, np.float32)
+        self.vectors /= np.linalg.norm(self.vectors, axis=-1, keepdims=True).clip(1e-9)

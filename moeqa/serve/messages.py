@@ -20,6 +20,7 @@ class Question(BaseModel):
     )
     top_k: int = Field(5, ge=1, le=limits.TOP_K)
     min_relevance: float | None = Field(None, ge=0, le=1)
+    count_all: bool = Field(False, description="read every sentence that could bear on it, to complete the tally")
 
     @classmethod
     def parse(cls, payload: Any) -> "Question":

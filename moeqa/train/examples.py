@@ -35,7 +35,7 @@ def judged_example(question: JudgedQuestion, featurize: Featurizer) -> Example:
     experts = ProductExperts(encode_reviews(reviews, featurize.encoder, sentences))
     featured = featurize(question.question, experts, at_least=len(candidates))
     relevance = {c.text: c.relevance or 0.0 for c in sorted(candidates, key=lambda c: c.relevance or 0.0)}
-    votes = [(c.vote > 0.5, None) for c in candidates if c.vote is not None]
+    votes = [((c.vote or 0) > 0.5, None) for c in candidates if c.vote not in (None, 0.5)]
     targets = _vote_targets(votes) | {
         "judged": np.ones(len(featured.experts), np.float16),
         "relevant": np.array([relevance[expert.text] for expert in featured.experts], np.float16),

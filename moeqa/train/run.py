@@ -13,15 +13,26 @@ from torch import Tensor
 
 from moeqa.errors import InputError
 from moeqa.model.config import FOLDS, SHIPPED, Config
-from moeqa.model.features import FEATURES_VERSION, SIGNALS, Features
-from moeqa.model.folder import MIXTURE_FILE, MODEL_FOLDER, PRIOR_FILE, PRODUCTS_FILE, Predictor, model_path
+from moeqa.model.features import FEATURES_VERSION, SIGNALS, Features, Featurizer
+from moeqa.model.folder import (
+    MIXTURE_FILE,
+    MODEL_FOLDER,
+    PRIOR_FILE,
+    PRODUCTS_FILE,
+    RULE_PRODUCTS_FILE,
+    Model,
+    Predictor,
+    model_path,
+)
 from moeqa.model.mixture import Mixture, Outputs
-from moeqa.model.verdict import Calibration
+from moeqa.model.prediction import Calibration
+from moeqa.model.verdict import VerdictRule
 from moeqa.networks.export import export_graph, sentence_transformer
 from moeqa.networks.products import write_product_marks
 from moeqa.networks.runtime import ENCODER, READER, OnnxNetwork, digest
 from moeqa.prepare.tables import Prepared, fold_of
 from moeqa.read.streams import read_lines
+from moeqa.read.verdicts import Reading, read_verdicts
 from moeqa.retrieve.terms import words
 from moeqa.storage import staged_folder
 from moeqa.train import ranks
@@ -31,6 +42,7 @@ from moeqa.train.examples import JUDGED, OPEN_ENDED, YES_NO, ExampleSource
 from moeqa.train.fitting import fit
 from moeqa.train.module import MixtureTraining, Tasks, to_tensors
 from moeqa.train.prior_fitting import PriorFitter
+from moeqa.train.verdicts import fit_rule, with_all_reviews
 
 _CALIBRATED_ON = 5000
 
@@ -47,6 +59,9 @@ def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
             f"no product in {data.folder} has questions and {config.min_reviews} reviews; check that both files use "
             "the same product ids, or lower --min-reviews"
         )
+    readings = read_verdicts(Path(config.verdicts)) if config.verdicts else []
+    if config.verdicts and config.scorer != "reader":
+        raise InputError("--verdicts needs --scorer reader")
     encoder, reader = _networks(config)
     excluded = frozenset(map(str.strip, read_lines(Path(config.exclude)))) if config.exclude else frozenset()
     folds = set(range(FOLDS)) - {config.test_fold, config.validation_fold}
@@ -83,7 +98,13 @@ def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
         calibration_folds = {config.validation_fold} | (folds if config.scorer == "reader" else set())
         yes_no = [replace(e, features=inputs(e)) for e in islice(within(YES_NO, calibration_folds), _CALIBRATED_ON)]
         judged = within(JUDGED, calibration_folds)
-        calibration = calibrate(Predictor(folder, config, Calibration()), yes_no, judged)
+        predict = Predictor(folder, config, Calibration())
+        if readings:
+            usable = [r for r in readings if r.product_id not in excluded and fold_of(r.product_id) != config.test_fold]
+            rule = _fitted_rule(usable, data, source.featurize, predict)
+        else:
+            rule = _inherited_rule(reader, folder)
+        calibration = calibrate(predict, rule, yes_no, judged)
         seen = {p.id for p in data.products() if fitter.may_use(p, folds | {config.validation_fold})}
         write_product_marks(folder / PRODUCTS_FILE, seen | {example.product_id for example in judged})
         _join_logs(work, folder / "training_log.csv")
@@ -94,6 +115,23 @@ def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
         work.parents[1].rmdir()
 
 
+def _fitted_rule(readings: list[Reading], data: Prepared, featurize: Featurizer, predict: Predictor) -> VerdictRule:
+    asked = list(with_all_reviews([reading for reading in readings if reading.yes_no], data, featurize))
+    if not asked:
+        raise InputError(f"{data.folder} has no reviews for the yes/no questions of {predict.config.verdicts}")
+    write_product_marks(predict.folder / RULE_PRODUCTS_FILE, (reading.product_id for reading, _ in asked))
+    heard = [predict(featured.analysis.text, featured.features).testimony for _, featured in asked]
+    return fit_rule(heard, [reading.verdict for reading, _ in asked])
+
+
+def _inherited_rule(reader: OnnxNetwork | None, folder: Path) -> VerdictRule:
+    """The rule that was fitted for this reader, where it comes from a model folder."""
+    if reader is None or not (reader.folder / RULE_PRODUCTS_FILE).exists():
+        return VerdictRule()
+    shutil.copyfile(reader.folder / RULE_PRODUCTS_FILE, folder / RULE_PRODUCTS_FILE)
+    return Model(reader.folder).calibration.rule
+
+
 def run_identity(config: Config, data: Prepared) -> str:
     """Equal for runs that may resume each other."""
     return _identity(config, data, _networks(config))
@@ -101,7 +139,7 @@ def run_identity(config: Config, data: Prepared) -> str:
 
 def _identity(config: Config, data: Prepared, networks: Iterable[OnnxNetwork | None]) -> str:
     tables = [(path.name, path.stat().st_mtime_ns) for path in sorted(data.folder.glob("*.arrow"))]
-    files = [digest(Path(name).read_bytes()) for name in (config.judged, config.exclude) if name]
+    files = [digest(Path(name).read_bytes()) for name in (config.judged, config.verdicts, config.exclude) if name]
     fingerprints = [network.fingerprint for network in networks if network]
     return digest(repr((config, FEATURES_VERSION, tables, files, fingerprints)).encode())
 
@@ -110,8 +148,10 @@ def _networks(config: Config) -> tuple[OnnxNetwork, OnnxNetwork | None]:
     if config.pretrain:
         from moeqa.train.pretrain import pretrain
 
-        pretrained = str(pretrain(config))
-        config = replace(config, encoder=pretrained, reader=pretrained)
+        trained = pretrain(config)
+        config = replace(
+            config, encoder=trained.get(ENCODER, config.encoder), reader=trained.get(READER, config.reader)
+        )
 
     def load(name: str, role: str) -> OnnxNetwork:
         if (model_path(name) / f"{role}.onnx").is_file():

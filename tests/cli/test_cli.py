@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 
 import pytest
 
@@ -21,11 +22,11 @@ def test_python_the_store_and_the_file_agree(cli, shop_store, export):
 
 def test_the_terminal_shows_both_sides(cli, shop_store):
     _, out, _ = cli("ask", "Does the battery last long?", "--store", shop_store, "--product", "1001")
-    assert out.startswith("Mixed")
-    assert out.index("For") < out.index("whole weekend") < out.index("Against") < out.index("does not last")
+    assert re.match(r"Mixed: the reviews disagree \(\d customers? says? yes, \d customers? says? no\)", out)
+    assert out.index("Say yes") < out.index("whole weekend") < out.index("Say no") < out.index("does not last")
 
 
-def test_unknown_has_no_percentage(cli, shop_store):
+def test_unknown_has_no_count(cli, shop_store):
     _, out, _ = cli("ask", "Does it work with Alexa?", "--store", shop_store, "--product", "1001")
     assert out == "Unknown: the reviews don't say.\n"
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from moeqa.read.reviews import Review
 from moeqa.retrieve.bm25 import BM25
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
+from moeqa.retrieve.search import Search
 from moeqa.retrieve.terms import rouge_l, search_terms, words
 
 TEXTS = st.lists(st.sampled_from("abcde"), max_size=12)
@@ -41,19 +42,18 @@ def test_spellings_of_an_identifier_share_terms():
 def test_one_long_review_cannot_fill_the_shortlist(qa):
     long = " ".join(f"The battery lasts {hours} hours." for hours in range(20))
     experts = ProductExperts(encode_reviews([Review(long), Review("It dies fast.")], qa.model.encoder))
-    shortlist = experts.shortlist(["batteri"], qa.model.encoder(["How is the battery?"])[0], 4)
-    assert len(shortlist.experts) == 4
-    assert "It dies fast." in [expert.text for expert in shortlist.experts]
+    shortlist = Search(experts, ["batteri"], qa.model.encoder(["How is the battery?"])[0]).shortlist(4)
+    assert len(shortlist) == 4
+    assert "It dies fast." in [experts.experts[row].text for row in shortlist]
 
 
 def test_the_shortlist_ends_where_relevance_falls_off(qa):
     texts = [f"The battery lasts {n} hours." for n in range(8)] + [f"Shipping took {n} days." for n in range(20)]
     experts = ProductExperts(encode_reviews(list(map(Review, texts)), qa.model.encoder))
 
-    def shortlist(question, **options):
-        return experts.shortlist(search_terms(words(question)), qa.model.encoder([question])[0], 12, 0.4, **options)
+    def search(question):
+        return Search(experts, search_terms(words(question)), qa.model.encoder([question])[0])
 
-    short, longer = shortlist("How is the battery?"), shortlist("How is the battery?", at_least=20)
-    assert (len(short.experts), longer.heard, len(longer.experts)) == (8, 8, 20)
-    assert longer.experts[:8] == short.experts
-    assert len(shortlist("Is it kosher?").experts) == 6
+    battery = search("How is the battery?")
+    assert battery.shortlist(12, 0.4) == battery.best(20)[:8]
+    assert len(search("Is it kosher?").shortlist(12, 0.4)) == 6

@@ -52,10 +52,10 @@ function column(side, title, pieces) {
   return element("div", `column ${side}`, title ? element("h3", "", title) : null, ...cards);
 }
 
-function split(sides) {
+function split(tally) {
   const bar = element("div", "split");
-  const [yes, no] = sides.map((pieces) => bestOfEachReview(pieces).length);
-  for (const [side, count] of [["yes", yes], ["no", no]]) {
+  for (const side of ["yes", "no"]) {
+    const count = tally[side];
     if (!count) continue;
     const part = element("span", side, `${count} ${count === 1 ? "says" : "say"} ${side}`);
     part.style.flexGrow = count;
@@ -76,11 +76,14 @@ function drawVerdict(answer) {
   const headline = element("h2", "", HEADLINES[answer.verdict]);
   if (answer.verdict === "answered") return [headline, column("plain", null, answer.evidence)];
   const [yes, no, neither] = ["yes", "no", null].map((side) => answer.evidence.filter((piece) => piece.side === side));
-  const percent = Math.min(99, Math.max(1, Math.round(100 * answer.p_yes)));
-  const chance = element("p", "quiet", `${percent}% chance that the answer is yes`);
+  const { tally } = answer;
+  const reviews = `${tally.reviews} ${tally.reviews === 1 ? "review" : "reviews"}`;
+  const source = element("p", "quiet", tally.complete ? `From ${reviews}` : `From the closest of ${reviews}`);
+  const counted = tally.yes + tally.no > 0; // a description is no customer
+  const heading = element("div", "row", headline, counted ? source : null);
   return [
-    element("div", `card verdict ${answer.verdict}`, element("div", "row", headline, chance), split([yes, no])),
-    element("div", "sides", column("yes", "For", yes), column("no", "Against", no)),
+    element("div", `card verdict ${answer.verdict}`, heading, counted ? split(tally) : null),
+    element("div", "sides", column("yes", "Say yes", yes), column("no", "Say no", no)),
     ...(neither.length ? [column("plain", "Related", neither)] : []),
   ];
 }

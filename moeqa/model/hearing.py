@@ -1,0 +1,92 @@
+"""Which of a product's sentences the reader hears, past the shortlist, so that the verdict can count customers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from moeqa.analyse.harm import HARM_QUESTION, may_report_harm, side_of_harm
+from moeqa.analyse.mentions import respelled
+from moeqa.jobs import batched
+from moeqa.model.verdict import VerdictRule, leanings
+from moeqa.networks.runtime import READER_HEADS, Network
+from moeqa.retrieve.search import Search
+
+RELEVANCE, VOTE, REPLY = map(READER_HEADS.index, ("relevance", "vote", "reply"))
+_SENTENCES_A_ROUND, _LATER_ROUNDS = 8, 4
+_CROWDED, _DISPUTED = 0.75, 0.25  # shares of a round that take a side, and that take the less usual one
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, np.float64) / 2))
+
+
+def _sides(logits: np.ndarray) -> np.ndarray:
+    """1, -1 or 0 for each sentence."""
+    leaning = leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE]))
+    return np.asarray(np.sign(leaning) * (np.abs(leaning) >= VerdictRule.faintest))
+
+
+class Hearing:
+    """Rows are those of the product's experts. Without a reader, every logit is 0."""
+
+    def __init__(self, question: str, search: Search, reader: Network | None) -> None:
+        self.question, self.search, self.reader = question, search, reader
+        self.logits: dict[int, np.ndarray] = {}  # in the order of reading
+        self.harm_reports: set[int] = set()
+
+    def read(self, rows: Sequence[int], also: Sequence[str] = ()) -> np.ndarray:
+        """Returns the logits of the texts in `also`, which share the reader's batch."""
+        unread = [row for row in rows if row not in self.logits]
+        logits = self._ask(self.question, [*respelled(self._texts(unread), self.question), *also])
+        self.logits.update(zip(unread, logits, strict=False))
+        return logits[len(unread) :]
+
+    def unread(self) -> list[int]:
+        """Those that could bear on the question, best first."""
+        return [row for row in self.search.candidates() if row not in self.logits]
+
+    def logits_of(self, rows: Sequence[int]) -> np.ndarray:
+        return np.reshape([self.logits[row] for row in rows], (len(rows), len(READER_HEADS)))
+
+    def read_on(self, count_all: bool) -> None:
+        """For a yes/no question, after its shortlist."""
+        if count_all:
+            self.read(self.unread())
+        else:
+            self._sample_the_rest()
+        self._look_for_harm(count_all)
+
+    def _sample_the_rest(self) -> None:
+        """Where evidence crowds the shortlist, its wording chose the side, and so the other candidates are sampled."""
+        latest = list(self.logits)
+        for _ in range(_LATER_ROUNDS):
+            if not latest or np.abs(_sides(self.logits_of(latest))).mean() < _CROWDED:
+                return
+            unread = self.unread()
+            latest = unread[:: max(1, len(unread) // _SENTENCES_A_ROUND)][:_SENTENCES_A_ROUND]
+            self.read(latest)
+            sides = _sides(self.logits_of(list(self.logits)))
+            if min((sides > 0).sum(), (sides < 0).sum()) < _DISPUTED * len(latest):
+                return
+
+    def _look_for_harm(self, all_reports: bool) -> None:
+        """Under a question of safety, a report of harm anywhere in the reviews is evidence for the unsafe side."""
+        if (side := side_of_harm(self.question)) is None:
+            return
+        suspects = (row for row in self.search.order.tolist() if may_report_harm(self.search.experts[row].text))
+        for rows in batched(suspects, _SENTENCES_A_ROUND):
+            logits = self._ask(HARM_QUESTION, self._texts(rows))
+            for row in np.flatnonzero(_sides(logits) > 0):
+                logits[row, VOTE] *= 1 if side == "yes" else -1
+                self.logits[rows[row]] = logits[row]
+                self.harm_reports.add(rows[row])
+            if self.harm_reports and not all_reports:
+                return
+
+    def _texts(self, rows: Sequence[int]) -> list[str]:
+        return [self.search.experts[row].text for row in rows]
+
+    def _ask(self, question: str, texts: Sequence[str]) -> np.ndarray:
+        if self.reader is None:
+            return np.zeros((len(texts), len(READER_HEADS)))
+        return self.reader([(question, text) for text in texts])
