@@ -7,7 +7,8 @@ BIN := .venv/bin
 READY := .venv/.installed
 AMAZON := $(RUNS)/amazon-prepared
 PAIRS := $(RUNS)/pairs
-SHIPPED := --judged $(PAIRS)/judged.jsonl --exclude $(PAIRS)/test_products.txt
+TRAIN := $(BIN)/python -m moeqa.train --config configs/default.yaml --data $(AMAZON) \
+	--exclude $(PAIRS)/test_products.txt --test-fold=-1
 
 .PHONY: install demo test lint paper reproduce results benchmark scale soak
 
@@ -41,11 +42,15 @@ $(PAIRS)/reader.jsonl: | $(READY)
 paper: $(AMAZON)/manifest.json
 	$(BIN)/moeqa crossval --data $(AMAZON) --out $(RUNS)/paper --configs moe kl_moe em_moe em_moe_s s_moe m_moe m_moe_s
 
-reproduce: $(PAIRS)/reader.jsonl
+reproduce: | $(READY)
 	$(BIN)/python -m data_prep autolabeler --sets $(SETS) --out checkpoints/autolabeler.json
-	$(MAKE) $(AMAZON)/manifest.json
-	$(BIN)/python -m moeqa.train --config configs/default.yaml --data $(AMAZON) --pretrain $(PAIRS) $(SHIPPED) \
-		--test-fold=-1 --out checkpoints/default --overwrite
+	$(BIN)/python -m data_prep question-types --sets $(SETS) --out checkpoints/question_types.json
+	$(MAKE) $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl $(RUNS)/general/model.json
+	$(TRAIN) --pretrain $(PAIRS) --encoder $(RUNS)/general --reader-base $(RUNS)/general --reader-learning-rate 6e-5 \
+		--judged $(PAIRS)/judged.jsonl --verdicts $(PAIRS)/verdicts.jsonl --out checkpoints/default --overwrite
+
+$(RUNS)/general/model.json: | $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl
+	$(TRAIN) --pretrain $(PAIRS)/general --task yes_no --out $(RUNS)/general
 
 results: $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl
 	$(BIN)/python -m benchmarks.quality --sets $(SETS) --runs $(RUNS)
