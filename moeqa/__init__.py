@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from moeqa import telemetry
 from moeqa.answer.results import Answer, Evidence
 from moeqa.errors import InputError, LimitError, MoEQAError, UnknownProductError
 
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["Answer", "Evidence", "InputError", "LimitError", "MoEQA", "MoEQAError", "UnknownProductError"]
+
+# Here, since every entry point and every worker process passes this line before it imports a dependency.
+telemetry.switch_off()
 
 
 def __getattr__(name: str) -> Any:

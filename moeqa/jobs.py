@@ -51,7 +51,7 @@ def _connected_ray() -> Any:
     """The cluster at $RAY_ADDRESS, or else a private one on this machine's loopback."""
     address = os.environ.get("RAY_ADDRESS") or "local"
     if address == "local":
-        os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
+        os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
         os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
     try:
         import ray

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import sys
 import warnings
 from dataclasses import asdict
@@ -62,7 +61,6 @@ def fit(module: pl.LightningModule, config: Config, work: Path, epochs: int, val
 def _logger(config: Config, work: Path) -> Logger:
     if config.logger == "csv":
         return CSVLogger(work, name="logs")
-    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     return WandbLogger(project="moeqa", name=config.name, config=asdict(config))
 
 
