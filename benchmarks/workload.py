@@ -8,7 +8,8 @@ from pathlib import Path
 from benchmarks.processes import run_moeqa
 from data_prep.public_sets import PublicSets
 from moeqa.read.reviews import Review
-from moeqa.store.database import REVIEW_COLUMNS, Store
+from moeqa.store.connection import StoreFile
+from moeqa.store.sql import STORED_COLUMNS
 
 SIZES = (10, 200, 800)
 _PRODUCTS_A_SIZE = 3
@@ -42,13 +43,14 @@ class Workload:
     def large_store(self, sentences: int) -> tuple[Path, list[str]]:
         """The store's rows again under new ids. Memory does not depend on their being distinct."""
         path = Path(shutil.copy(self.store, self.folder / "large.db"))
-        columns = ", ".join(("position", "text_key", "sentences", "vectors", *REVIEW_COLUMNS))
-        with Store(path, None).transaction(write=True) as database:
+        columns = STORED_COLUMNS.replace("product_id, ", "")
+        with StoreFile(path).transaction(write=True) as database:
             own, last = database.execute(
                 "SELECT sum(json_array_length(sentences)), max(number) FROM reviews"
             ).fetchone()
             for copy in range(sentences // own):
-                database.executemany("INSERT INTO products (id) VALUES (?)", [[f"{p}-{copy}"] for p in self.reviews])
+                ids = [[f"{product}-{copy}"] for product in self.reviews]
+                database.executemany("INSERT INTO products (id, search) VALUES (?, '')", ids)
                 database.execute(
                     f"INSERT INTO reviews (product_id, {columns}) "
                     f"SELECT product_id || '-{copy}', {columns} FROM reviews WHERE number <= {last}"

@@ -16,6 +16,10 @@ class LimitError(InputError):
     pass
 
 
+class StatusError(InputError):
+    """A row whose status could mean published or not. It stops the file, where other bad rows are skipped."""
+
+
 class UnknownProductError(MoEQAError, LookupError):
     pass
 

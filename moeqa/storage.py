@@ -12,6 +12,7 @@ from typing import Any
 from moeqa.errors import InputError, MoEQAError
 
 _PACKAGE = Path(__file__).parent
+_SWAP_SECONDS = 3
 
 
 def bundled(name: str) -> Path:
@@ -53,11 +54,33 @@ def write_whole(target: Path, content: str | bytes) -> None:
         staging.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+@contextmanager
+def writer_lock(target: Path, seconds: float = -1) -> Iterator[None]:
+    """Keeps other writers away from `target`. It waits for one that is there, by default without end."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(_sibling(target.resolve(), "lock"))
+    try:
+        lock.acquire(seconds)
+    except Timeout:
+        raise InputError(f"another command is writing {target}; wait for it to finish") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows keeps an open file
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+def _is_mid_swap(target: Path) -> bool:
+    """Between the two renames of `staged_folder`, the folder is under its other name."""
+    return not target.exists() and _sibling(target.resolve(), "old").is_dir()
+
+
 def _undo_interrupted_swap(target: Path) -> None:
-    """A kill between the two renames of `staged_folder` leaves the folder under its other name."""
-    target = target.resolve()
-    if not target.exists() and _sibling(target, "old").is_dir():
-        _sibling(target, "old").rename(target)
+    """Only under the writer's lock: without it, a swap that was killed looks the same as one in progress."""
+    if _is_mid_swap(target):
+        _sibling(target.resolve(), "old").rename(target.resolve())
 
 
 @contextmanager
@@ -89,7 +112,9 @@ class FolderFormat:
     made_by: str
 
     def read(self, folder: Path) -> dict[str, Any]:
-        _undo_interrupted_swap(folder)
+        if _is_mid_swap(folder):
+            with writer_lock(folder, _SWAP_SECONDS):
+                _undo_interrupted_swap(folder)
         path = folder / self.manifest
         if not path.is_file():
             raise InputError(f"{folder} is not {self.noun} (it has no {self.manifest}); `{self.made_by}` makes one")
@@ -113,20 +138,9 @@ class FolderFormat:
     @contextmanager
     def claimed(self, folder: Path, overwrite: bool) -> Iterator[None]:
         """Keeps other writers away from `folder` for the block."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(_sibling(folder.resolve(), "lock"))
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"another command is writing {folder}; wait for it, or choose another --out") from None
-        try:
+        with writer_lock(folder, 0):
             self._require_writable(folder, overwrite)
             yield
-        finally:
-            with suppress(OSError):  # Windows keeps an open file
-                Path(lock.lock_file).unlink()
-            lock.release()
 
     def _require_writable(self, folder: Path, overwrite: bool) -> None:
         """Even on request, only a folder of this kind is ever replaced."""

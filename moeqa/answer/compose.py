@@ -44,6 +44,7 @@ def compose(model: Model, featured: Featured, top_k: int = 5, min_relevance: flo
             weight=round(float((prediction.weights if yes_no else prediction.answer_weights)[row]), _DIGITS),
             p_yes=round(float(prediction.votes[row]), _DIGITS) if yes_no else None,
             rating=expert.review.rating,
+            date=expert.review.date,
             source=expert.review.source,
             side=sides.get(row),
             checks=fired,

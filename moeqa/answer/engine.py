@@ -43,7 +43,7 @@ class MoEQA:
     def load(cls, folder: str | Path | None = None, store: str | Path | None = None) -> "MoEQA":
         """The shipped model or a trained folder, and optionally a store made by `moeqa index`."""
         model = Model(folder)
-        return cls(model, None if store is None else Store(store, model.encoder.fingerprint))
+        return cls(model, None if store is None else Store(store, model.encoder))
 
     def ask(
         self,

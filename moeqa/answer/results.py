@@ -12,6 +12,7 @@ class Evidence:
     weight: float
     p_yes: float | None
     rating: float | None
+    date: str | None
     source: str
     side: Literal["yes", "no"] | None  # the side that it counts for in the verdict
     checks: dict[str, float]  # those that fired

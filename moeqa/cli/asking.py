@@ -4,7 +4,7 @@ import argparse
 import csv
 import json
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -24,6 +24,7 @@ from moeqa.read.columns import Columns
 from moeqa.read.files import FileReader
 from moeqa.read.reviews import Review
 from moeqa.storage import staged_file
+from moeqa.store.unstored import reviews_by_product
 
 _QUESTIONS_A_JOB = 32
 
@@ -111,18 +112,13 @@ class _Asker:
 
 
 def _read_reviews(paths: list[Path], columns: Columns, wanted: set[str | None]) -> dict[str | None, list[Review]]:
-    """Every product is listed, but only the wanted ones' reviews are kept; None wants the first."""
     reader = FileReader(columns, needs_product=False)
-    by_product: dict[str | None, list[Review]] = defaultdict(list)
-    for review in reader.reviews(paths):
-        own = by_product[review.product_id]
-        if review.product_id is None or review.product_id in wanted or (None in wanted and len(by_product) <= 2):
-            own.append(review)
+    by_product = reviews_by_product(paths, reader, wanted)
     if None in by_product and len(by_product) > 1:
         for _ in by_product.pop(None):
             reader.tally.skip("no product id", paths[0].name)
     print_problems(reader.tally)
-    return dict(by_product)
+    return by_product
 
 
 def _write(rows: Iterable[dict[str, Any]], file: TextIO, as_json: bool) -> Counter[str]:

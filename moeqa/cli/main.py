@@ -63,11 +63,17 @@ def _ask_arguments(ask: argparse.ArgumentParser) -> None:
 
 def _index_arguments(index: argparse.ArgumentParser) -> None:
     index.add_argument(
-        "files", type=Path, nargs="*", metavar="FILE", help="CSV, TSV, Excel, JSON, JSON Lines or Parquet"
+        "files", type=Path, nargs="*", metavar="FILE", help="CSV, TSV, Excel, JSON, JSON Lines, XML or Parquet"
     )
     index.add_argument("--store", type=Path, required=True, help="the SQLite file to make or update")
     index.add_argument("--product", metavar="ID", help="the product of a file that has no product column")
     index.add_argument("--replace", action="store_true", help="remove these products' reviews that the files lack")
+    index.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+    index.add_argument("--allow-removals", action="store_true", help="go on even if much of the store is removed")
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    index.add_argument("--variants", type=Path, metavar="FILE", help="a table of parent and variant", **repeated)
+    index.add_argument("--published", metavar="WORD", help="a status that means published", **repeated)
+    index.add_argument("--unpublished", metavar="WORD", help="a status that means not published", **repeated)
     index.add_argument("--reencode", action="store_true", help="make the store's vectors again, for another model")
     _add_ray(index, "encode")
     _add_model(index)
@@ -78,6 +84,8 @@ def _delete_arguments(delete: argparse.ArgumentParser) -> None:
     delete.add_argument("--store", type=Path, required=True)
     delete.add_argument("--product", required=True, metavar="ID")
     delete.add_argument("--review", metavar="ID", help="only this review (default: the whole product)")
+    kinds = ("review", "answer", "description")
+    delete.add_argument("--kind", choices=kinds, default="review", help="what --review is (default: %(default)s)")
 
 
 def _serve_arguments(serve: argparse.ArgumentParser) -> None:

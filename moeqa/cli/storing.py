@@ -7,28 +7,40 @@ from moeqa.model.folder import Model
 from moeqa.networks.device import on_gpu
 from moeqa.read.columns import Columns
 from moeqa.read.files import FileReader
+from moeqa.read.moderation import Moderation
+from moeqa.read.reviews import REVIEW
+from moeqa.read.streams import require_file
 from moeqa.store.database import Store
-from moeqa.store.indexing import Indexer, reencode
+from moeqa.store.indexing import Import, Indexer
 
 
 def index(args: argparse.Namespace) -> None:
-    if not args.files and not args.reencode:
+    if not (args.files or args.variants) and (args.dry_run or not args.reencode):
         raise InputError("give at least one file to index")
-    if missing := [path for path in args.files if not path.is_file()]:
-        raise InputError(f"there is no file {missing[0]}")
-    encoder = on_gpu(Model(args.model).encoder)
-    if args.reencode:
-        reencode(args.store, encoder)
+    for path in (*args.files, *args.variants):
+        require_file(path)
+    indexer = Indexer(args.store, on_gpu(Model(args.model).encoder), args.ray)
+    if args.files or args.variants:
+        _import_files(args, indexer)
+    if args.reencode and not args.dry_run:
+        indexer.reencode()
         print(f"Encoded {args.store} again.")
-    if not args.files:
-        return
-    reader = FileReader(Columns(dict(args.column)), default_product=args.product)
-    changes = Indexer(args.store, encoder, args.ray).run(args.files, reader, args.replace)
+
+
+def _import_files(args: argparse.Namespace, indexer: Indexer) -> None:
+    moderation = Moderation(args.published, args.unpublished)
+    reader = FileReader(Columns(dict(args.column)), default_product=args.product, moderation=moderation)
+    job = Import(args.files, reader, args.variants, args.replace, args.allow_removals)
+    changes = indexer.preview(job) if args.dry_run else indexer.run(job)
     read = ", ".join(f"{count:,} {kind}" for kind, count in reader.tally.read.items()) or "nothing to add"
     done = ", ".join(f"{changes[name]:,} {name}" for name in ("added", "updated", "unchanged", "removed"))
     print(f"Read {read}. {args.store}: {done}.", *reader.tally.problem_lines(), sep="\n")
+    if args.dry_run:
+        print("That was a dry run: the store is as it was.")
 
 
 def delete(args: argparse.Namespace) -> None:
-    count = Store(args.store, None).delete(args.product, args.review)
-    print(f"Deleted {count:,} {'review' if count == 1 else 'reviews'} of {args.product}.")
+    if args.review is None and args.kind != REVIEW:
+        raise InputError("--kind goes with --review")
+    count = Store(args.store, None).delete(args.product, args.review, args.kind)
+    print(f"Deleted {count:,} {args.kind if count == 1 else 'reviews'} of {args.product}.")

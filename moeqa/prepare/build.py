@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from moeqa.label.question_type import is_yes_no
 from moeqa.label.wording import UNSURE
 from moeqa.prepare.tables import PREPARED_DATA, SCHEMAS, Question, fold_of, labels_of, table_writer
 from moeqa.read.files import FileReader
+from moeqa.read.products import ID, Catalogue, Name
 from moeqa.read.reviews import Review
 from moeqa.storage import staged_folder
 
@@ -67,9 +68,17 @@ def _stage(scratch: sqlite3.Connection, questions: Sequence[Path], reviews: Sequ
             scratch.execute("INSERT INTO threads VALUES (?, ?, ?)", (thread.product_id, wording, json.dumps(body)))
             for snippet in filter(None, thread.snippets):
                 add_review(Review(snippet, product_id=thread.product_id))
-    for review in tqdm(reader.reviews(reviews), "reviews", unit=" reviews", disable=None, leave=False):
-        add_review(review)
+    catalogue = Catalogue()
+    for entry in tqdm(chain(*map(reader.entries, reviews)), "reviews", unit=" reviews", disable=None, leave=False):
+        catalogue.link(entry.names)
+        if not entry.withdrawn:
+            add_review(entry.review)
+    # A question may name its product by a handle or a variant, and the reviews by an id.
+    scratch.create_function("main_id", 1, lambda name: catalogue.product_id([Name(ID, name)]))
     scratch.executescript(
+        "UPDATE threads SET product = main_id(product) WHERE product != main_id(product);"
+        "UPDATE reviews SET product = main_id(product), body = json_set(body, '$.product_id', main_id(product))"
+        " WHERE product != main_id(product);"
         "CREATE INDEX threads_by_product ON threads (product, wording);"
         "CREATE INDEX reviews_by_product ON reviews (product)"
     )

@@ -40,24 +40,25 @@ def _with_text(row: dict[str, Any]) -> dict[str, Any]:
     return {name: cell.decode(errors="replace") if isinstance(cell, bytes) else cell for name, cell in row.items()}
 
 
-def workbook_records(path: Path, columns: Columns, tally: Tally) -> Iterator[NumberedRecord]:
+def workbook_records(path: Path, columns: Columns, tally: Tally) -> Iterator[tuple[str, int, Any]]:
+    """Each record with its sheet and number."""
     found, first_row = False, None
-    for name, rows in _sheets(path):
+    for name, rows in _visible_sheets(path, tally):
         head = list(islice(rows, HEADER_SEARCH_ROWS))
         first_row = first_row or next(iter(head), None)
         score, position = best_header(head, columns)
         if score:
             found = True
             body = enumerate(chain(head[position + 1 :], rows), position + 2)
-            yield from grid_records(head[position], body, path, columns, tally)
+            yield from ((name, *record) for record in grid_records(head[position], body, path, columns, tally))
         elif head:
             tally.skip("a sheet without known columns", f"{path.name}:{name}")
     if not found:
         raise no_header(path, first_row or "")
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, Iterator[list[Any]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _visible_sheets(path: Path, tally: Tally) -> Iterator[tuple[str, Iterator[list[Any]]]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     content = io.BytesIO(read_whole(path))
     try:
@@ -66,7 +67,10 @@ def _sheets(path: Path) -> Iterator[tuple[str, Iterator[list[Any]]]]:
             limits.require_within(unpacked, limits.WORKBOOK_UNPACKED_BYTES, f"the unpacked size of {path} in bytes")
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
-        for name in workbook.sheet_names:
+        for name, visibility in ((sheet.name, sheet.visible) for sheet in workbook.sheets_metadata):
+            if visibility != SheetVisibleEnum.Visible:
+                tally.skip("a hidden sheet", f"{path.name}:{name}")
+                continue
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             yield name, sheet.iter_rows() if sheet.height else iter(())
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, UnicodeError) as error:

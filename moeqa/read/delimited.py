@@ -1,12 +1,14 @@
 """Tables with a header: CSV, TSV and spreadsheet grids."""
 
-import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import util
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from moeqa import limits
 from moeqa.errors import InputError
 from moeqa.read.columns import Columns, is_blank
 from moeqa.read.streams import opening_lines
@@ -16,6 +18,16 @@ HEADER_SEARCH_ROWS = 30
 _LINES_A_ROW = 50_000
 _CHARS_READ_AGAIN_A_LINE = 10_000
 NumberedRecord = tuple[int, Any]
+
+
+@cache
+def _csv() -> Any:
+    """An instance of the csv parser that is ours alone, since its limit on a cell is shared by all who import it."""
+    spec: Any = util.find_spec("_csv")
+    parser = util.module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(limits.CELL_CHARS)
+    return parser
 
 
 def best_header(rows: list[list[Any]], columns: Columns) -> tuple[int, int]:
@@ -60,7 +72,7 @@ def delimited_records(lines: Iterator[str], path: Path, columns: Columns, tally:
 
 
 def _header_cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+    return next(_csv().reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
 
 
 def _split_rows(
@@ -80,14 +92,13 @@ def _split_rows(
     while True:
         taken.clear()
         try:
-            cells = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True), None)
-        except csv.Error:
+            cells = next(_csv().reader(feed(), delimiter=separator, strict=True, skipinitialspace=True), None)
+        except _csv().Error:
             cells = None
         if not taken:
             return
         number, first_line = taken[0]
-        unquoted_tsv = separator == "\t" and len(taken) > 1 and all(t.count("\t") == width - 1 > 0 for _, t in taken)
-        if cells is not None and not unquoted_tsv:
+        if cells is not None and not (separator == "\t" and _swallowed_tabs(cells, taken, width)):
             yield number, [first_line.strip()] if width == 1 and any(cells[1:]) else cells
             continue
         again.extendleft(reversed(taken[1:]))
@@ -99,3 +110,9 @@ def _split_rows(
             yield number, cells
         else:
             tally.skip("a quote is not closed, or a cell is too long", f"{path.name}:{number}")
+
+
+def _swallowed_tabs(cells: list[str], taken: list[tuple[int, str]], width: int) -> bool:
+    """Amazon's TSV is unquoted, so a quotation mark that opens one cell may pair with one in a later cell or row."""
+    first, *later = (line.count("\t") + 1 for _, line in taken)
+    return first == width > 1 and (len(cells) != width or width in later)

@@ -11,11 +11,12 @@ from typing import Any
 
 from moeqa import limits
 from moeqa.errors import InputError, LimitError
+from moeqa.read.columns import Columns
 from moeqa.read.delimited import NumberedRecord
+from moeqa.read.nested import records_in
 from moeqa.read.streams import opening_lines
 from moeqa.read.tally import Tally
 
-_WRAPPER_KEYS = {"reviews", "data", "items", "results", "records", "rows", "products", "response"}
 _LITERAL_CHARS = 4 * 2**20  # Python's parser takes about 100 bytes a character
 
 
@@ -32,11 +33,11 @@ def parse_object(line: str) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
-def json_records(lines: Iterator[str], path: Path, tally: Tally) -> Iterator[NumberedRecord]:
+def json_records(lines: Iterator[str], path: Path, columns: Columns, tally: Tally) -> Iterator[NumberedRecord]:
     head = opening_lines(lines, 20)
     is_array = "".join(head).lstrip().startswith("[")
     if is_array or not any(line.strip(" ").startswith("{") and parse_object(line) for line in _outermost(head)):
-        yield from enumerate(_unwrap(_parse_document(chain(head, lines), path)), 1)
+        yield from enumerate(records_in(_parse_document(chain(head, lines), path), columns), 1)
         return
     for number, line in enumerate(chain(head, lines), 1):
         if not line.strip():
@@ -44,7 +45,7 @@ def json_records(lines: Iterator[str], path: Path, tally: Tally) -> Iterator[Num
         if (record := parse_object(line)) is None:
             tally.skip("broken line", f"{path.name}:{number}")
         else:
-            yield from ((number, inner) for inner in _unwrap(record))
+            yield from ((number, inner) for inner in records_in(record, columns))
 
 
 def _outermost(head: list[str]) -> list[str]:
@@ -65,23 +66,3 @@ def _parse_document(lines: Iterator[str], path: Path) -> Any:
         raise LimitError(f"the nesting of {path} is past the limit of {sys.getrecursionlimit():,} levels") from error
     except ValueError as error:
         raise InputError(f"{path} is not valid JSON: {error}") from error
-
-
-def _unwrap(document: Any, depth: int = 0) -> Iterator[Any]:
-    """Records inside wrappers such as {"product_id": 7, "reviews": [...]}, with the wrapper's product."""
-    if isinstance(document, list) and depth < 6:
-        for item in document:
-            yield from _unwrap(item, depth + 1)
-        return
-    if isinstance(document, dict) and depth < 6:
-        for key, inner in document.items():
-            if str(key).lower() in _WRAPPER_KEYS and isinstance(inner, list | dict):
-                names = ("product_id", "productId", "asin", "sku", "handle")
-                product = next((document[name] for name in names if name in document), None)
-                product = document.get("id") if product is None and depth else product
-                for record in _unwrap(inner, depth + 1):
-                    record = {"text": record} if isinstance(record, str) else record
-                    inherits = product is not None and isinstance(record, dict)
-                    yield {"product_id": product, **record} if inherits else record
-                return
-    yield document

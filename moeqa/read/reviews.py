@@ -3,22 +3,25 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
-from unicodedata import normalize
 
 from moeqa import limits
 from moeqa.errors import InputError
 from moeqa.read.columns import Columns
+from moeqa.read.contacts import mask_contacts
+from moeqa.read.moderation import Moderation
+from moeqa.read.products import product_names
 from moeqa.read.text import clean, clean_line, split_sentences
-from moeqa.read.values import parse_count, parse_id, parse_rating, pseudonym
+from moeqa.read.values import parse_count, parse_id, parse_moment, parse_rating, pseudonym, rating_parts
 
 REVIEW, DESCRIPTION, ANSWER = "review", "description", "answer"
 _KINDS = dict.fromkeys(("description", "desc", "bullet", "attribute", "specification"), DESCRIPTION)
 _KINDS |= dict.fromkeys(("answer", "qa", "cqa", "question"), ANSWER)
-_TRUE = {"1", "1.0", "true", "yes", "y", "t", "x"}
-_LIVE = _TRUE | {"ok", "published", "publish", "approved", "active", "live", "visible", "public", "verified"}
 _STOCK_TITLE = re.compile(r"(one|two|three|four|five) stars?", re.I)
-_COLUMNS = Columns()
+_REVIEW_FIELDS = ("text", "rating")
+SIDE_LABEL = re.compile(r"^(?:pros|cons) ?:\s*", re.I | re.M)
+_COLUMNS, _MODERATION = Columns(), Moderation()
 
 Value = TypeVar("Value")
 Note = Callable[[str], None]
@@ -40,7 +43,7 @@ class Review:
     reviewer: str | None = None
     source: str = REVIEW
     product_name: str | None = None
-    written: str | None = None  # the date as the file has it; only ever compared for equality
+    date: str | None = None  # as 2024-01-31
 
     @property
     def kind(self) -> str:
@@ -53,6 +56,11 @@ class Review:
 
 def answered_question(question: str, answer: str) -> str:
     return f"Q: {clean_line(question)} A: {clean_line(answer)}"
+
+
+def question_in(text: str) -> str | None:
+    """The inverse of `answered_question`."""
+    return text.partition(" A: ")[0] if text.startswith("Q: ") else None
 
 
 def text_of(value: Any, limit: int = limits.REVIEW_CHARS) -> str:
@@ -84,39 +92,62 @@ def helpfulness(fields: Mapping[str, Any], note: Note) -> tuple[int | None, int 
     return optional(parse_count, helpful, note), optional(parse_count, total, note)
 
 
-def withheld_reason(fields: Mapping[str, Any]) -> str | None:
-    """Why the shop does not show this row. A status that we do not know counts as not shown."""
-    status, published, hidden = (
-        None if fields.get(name) is None else normalize("NFKC", str(fields[name])).lower().strip(" .")
-        for name in ("status", "published", "hidden")
-    )
-    if hidden in _TRUE or (published is not None and published not in _LIVE):
-        return "not published"
-    if status is None or status in _LIVE or (status == "not-yet" and published):
-        return None
-    return f"not published (status {status[:20]!r})"
+def _lines(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = [f"{name}: {cell}" for name, cell in value.items() if isinstance(cell, str | int | float)]
+    return text_of(value).splitlines()
 
 
-def review_from_fields(fields: Mapping[str, Any], note: Note) -> Review:
-    # A catalogue has no ratings; in a sheet that has them, "description" is the review.
-    is_description = "description" in fields and "text" not in fields and "rating" not in fields
-    body = text_of(fields["text"] if "text" in fields else fields.get("description"))
-    title = text_of(fields.get("title")).replace("\n", " ")
+def _titled(title: Any, body: str) -> str:
+    title = text_of(title).replace("\n", " ")
     if title and not _STOCK_TITLE.fullmatch(title) and not body.startswith(title.rstrip(". …")):
-        body = f"{title}\n{body}".strip()
+        return f"{title}\n{body}".strip()
+    return body
+
+
+def _description(fields: Mapping[str, Any]) -> str:
+    body = "\n".join(line for field in ("description", "features", "details") for line in _lines(fields.get(field)))
+    return _titled(fields.get("title"), body)
+
+
+def _review_text(fields: Mapping[str, Any]) -> str:
+    """Sentences are read alone, and a bare "Battery life" says nothing, so each pro and con carries its label."""
+    sides = (
+        f"{side.title()}: {sentence}"
+        for side in ("pros", "cons")
+        for sentence in split_sentences(SIDE_LABEL.sub("", text_of(fields.get(side))))
+    )
+    body = text_of(fields["text"] if "text" in fields else fields.get("description"))
+    return "\n".join(filter(None, [_titled(fields.get("title"), body), *sides]))
+
+
+def review_from_fields(
+    fields: Mapping[str, Any],
+    note: Note,
+    best_rating: Callable[[], float] = lambda: 5,
+    day_first: Callable[[], bool | None] = lambda: None,
+) -> Review:
+    """The last two give what the row's columns show, and are called only where a cell needs that."""
+    # A catalogue has no ratings; in a sheet that has them, "description" is the review.
+    is_listing = not fields.keys().isdisjoint(("description", "features")) and fields.keys().isdisjoint(_REVIEW_FIELDS)
+    source = DESCRIPTION if is_listing else text_of(fields.get("source"), 200) or REVIEW
+    text = _description(fields) if is_listing else _review_text(fields)
+    limits.require_within(len(text), 2 * limits.REVIEW_CHARS, "the length of a row's texts in characters")
     helpful, total = helpfulness(fields, note)
+    rating = partial(parse_rating, best_in_column=lambda: rating_parts(fields.get("best_rating"))[0] or best_rating())
+    moment = optional(partial(parse_moment, day_first_in_column=day_first), fields.get("date"), note)
     return Review(
-        text=body,
+        # The contact details in a description are the shop's own.
+        text=text if kind_of(source) == DESCRIPTION else mask_contacts(text),
         id=parse_id(fields.get("id")),
-        product_id=parse_id(fields.get("product_id")),
-        rating=optional(parse_rating, fields.get("rating"), note),
+        product_id=next((name.text for name in product_names(fields)), None),
+        rating=optional(rating, fields.get("rating"), note),
         helpful_votes=helpful,
         total_votes=total,
-        # WooCommerce gives every guest the user id 0.
-        reviewer=None if fields.get("reviewer_id") in (0, "0") else pseudonym(fields.get("reviewer_id")),
-        source=DESCRIPTION if is_description else text_of(fields.get("source"), 200) or REVIEW,
+        reviewer=pseudonym(fields.get("reviewer_id")),
+        source=source,
         product_name=clean_line(str(fields.get("product_name") or ""))[:300] or None,
-        written=str(fields.get("date") or "")[:40] or None,
+        date=moment.date().isoformat() if moment else None,
     )
 
 
@@ -132,6 +163,6 @@ def reviews_from_values(values: Iterable[str | Mapping[str, Any] | Review]) -> I
         if not isinstance(value, str | Mapping) or "text" not in fields:
             raise InputError(f"review {position} must be a string, or a mapping with `text`")
         try:
-            yield Review("") if withheld_reason(fields) else review_from_fields(fields, lambda _: None)
+            yield Review("") if _MODERATION.withheld_reason(fields) else review_from_fields(fields, lambda _: None)
         except InputError as error:
             raise type(error)(f"review {position}: {error}") from error

@@ -26,21 +26,25 @@ from moeqa.read.tally import Tally
 class Row:
     place: str
     fields: dict[str, Any]
+    layout: str = ""
+    sheet: str = ""
 
 
 def read_rows(path: Path, columns: Columns, tally: Tally, bare_field: str = "text") -> Iterator[Row]:
     """Streams a file; its content decides the format. A bare string or line of text becomes `bare_field`."""
-    usable, first = False, None
+    usable, first, layout = False, None, ""
     try:
-        for number, record in _records(path, columns, tally):
+        for sheet, number, record in _records(path, columns, tally):
             place = f"{path.name}:{number}"
             first = first or record
             if isinstance(record, str):
                 usable = True
                 yield Row(place, {bare_field: record})
             elif isinstance(record, dict):
-                usable = usable or columns.header_score(record) > 0
-                yield Row(place, columns.pick(record))
+                fields = columns.pick(record)
+                if columns.has_content(fields):  # JSON may leave out the key of an erased text
+                    usable, layout = True, columns.layout(record)
+                yield Row(place, fields, layout, sheet)
             else:
                 tally.skip("not a record", place)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
@@ -51,19 +55,27 @@ def read_rows(path: Path, columns: Columns, tally: Tally, bare_field: str = "tex
         raise no_header(path, ", ".join(map(str, first)) if isinstance(first, dict) else first)
 
 
-def _records(path: Path, columns: Columns, tally: Tally) -> Iterator[NumberedRecord]:
+def _records(path: Path, columns: Columns, tally: Tally) -> Iterator[tuple[str, int, Any]]:
     with open_bytes(path) as file:
         magic = file.read(4)
-    if magic == b"PAR1":
-        return parquet_records(path, columns)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return workbook_records(path, columns, tally)
+    records = parquet_records(path, columns) if magic == b"PAR1" else _text_records(path, columns, tally)
+    return (("", number, record) for number, record in records)
+
+
+def _text_records(path: Path, columns: Columns, tally: Tally) -> Iterator[NumberedRecord]:
     lines = read_lines(path)
     head = opening_lines(lines, HEADER_SEARCH_ROWS)
     start = "".join(head).lstrip()
     if not start and len(head) < HEADER_SEARCH_ROWS:
         raise InputError(f"{path} is empty")
-    named_json = {".json", ".jsonl", ".ndjson"} & set(map(str.lower, path.suffixes))
+    suffixes = set(map(str.lower, path.suffixes))
+    if start.startswith("<?xml") or (start.startswith("<") and ".txt" not in suffixes):
+        from moeqa.read.xml_records import xml_records
+
+        return xml_records(path, columns)
+    named_json = {".json", ".jsonl", ".ndjson", ".jsonld"} & suffixes
     if named_json or start.startswith("{") or (start.startswith("[") and start[1:].lstrip()[:1] in '{"]'):
-        return json_records(chain(head, lines), path, tally)
+        return json_records(chain(head, lines), path, columns, tally)
     return delimited_records(chain(head, lines), path, columns, tally)

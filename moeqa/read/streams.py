@@ -1,18 +1,26 @@
 """Bytes and lines of a file, plain or gzipped."""
 
+import codecs
 import gzip
 import io
+import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, cast
-
-import charset_normalizer
+from typing import Any, BinaryIO, cast
 
 from moeqa import limits
 from moeqa.errors import InputError
 
-_SAMPLE_BYTES = 2**20
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_OPENING_CHARS = 2**20
+# The codecs' error handler for bytes that are not UTF-8: Excel saves them, and so does a paste from Word.
+_AS_WINDOWS = "moeqa.cp1252"
+
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS, _as_windows)
 
 
 class _BoundedGzip(gzip.GzipFile):
@@ -29,9 +37,19 @@ class _BoundedGzip(gzip.GzipFile):
         return content
 
 
+def require_file(path: Path) -> None:
+    if path.is_file():
+        return
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the files in it, as in {path / '*.csv'}")
+    if path.exists() or str(path) == "-":  # a file is read more than once
+        what = "a pipe or a device" if path.exists() else "standard input"
+        raise InputError(f"{path} is {what}, which moeqa does not read; save its content to a file")
+    raise InputError(f"there is no file {path}")
+
+
 def open_bytes(path: Path) -> BinaryIO:
-    if path.is_fifo() or path.is_char_device():  # its opening is read several times
-        raise InputError(f"{path} is a pipe or a device; save its content to a file")
+    require_file(path)
     with path.open("rb") as file:
         gzipped = file.read(2) == b"\x1f\x8b"
     return cast(BinaryIO, _BoundedGzip(path) if gzipped else path.open("rb"))
@@ -45,13 +63,10 @@ def read_whole(path: Path) -> bytes:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Lines with their line ends. Undecodable bytes become U+FFFD."""
-    match = charset_normalizer.from_bytes(
-        _telling_sample(path), cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise InputError(f"{path} is not text in a known encoding; save it as UTF-8")
-    with io.TextIOWrapper(open_bytes(path), match.encoding, errors="replace") as file:
+    """Lines with their line ends."""
+    with open_bytes(path) as content:
+        encoding = json.detect_encoding(content.read(4))  # UTF-8, -16 or -32, for any text that opens in ASCII
+    with io.TextIOWrapper(open_bytes(path), encoding, _AS_WINDOWS) as file:
         while line := file.readline(limits.LINE_CHARS + 1):
             if len(line) > limits.LINE_CHARS:
                 limits.require_within(len(line), limits.LINE_CHARS, f"the length of a line of {path}")
@@ -61,17 +76,6 @@ def read_lines(path: Path) -> Iterator[str]:
 def opening_lines(lines: Iterator[str], count: int) -> list[str]:
     """Fewer than `count` where they are very long."""
     head: list[str] = []
-    while len(head) < count and sum(map(len, head)) < _SAMPLE_BYTES and (line := next(lines, None)):
+    while len(head) < count and sum(map(len, head)) < _OPENING_CHARS and (line := next(lines, None)):
         head.append(line)
     return head
-
-
-def _telling_sample(path: Path) -> bytes:
-    """The first stretch that is not ASCII, ending on a whole character."""
-    with open_bytes(path) as file:
-        while (sample := file.read(_SAMPLE_BYTES)) and sample.isascii():
-            if b"\n" not in sample:
-                break
-        while not sample[-2:].isascii() and len(sample) < 2 * _SAMPLE_BYTES and (more := file.read(64)):
-            sample += more
-    return b"" if sample.isascii() else sample

@@ -24,8 +24,8 @@ class Tally:
 
     def problem_lines(self) -> list[str]:
         return [
-            f"{count:,} {problem}: {', '.join(self.places[problem][:_PLACES_SHOWN])}"
-            + (", ..." if count > _PLACES_SHOWN else "")
+            f"{count:,} {problem}: {', '.join(self.places[problem][:_PLACES_SHOWN])}".removesuffix(": ")
+            + (", ..." if len(self.places[problem]) > _PLACES_SHOWN else "")
             for problem, count in self.problems.most_common()
         ]
 

@@ -1,14 +1,16 @@
 """Questions with their answers, from McAuley's files, AmazonQA or a shop's table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from moeqa import limits
 from moeqa.errors import InputError
 from moeqa.read.columns import Columns
-from moeqa.read.reviews import Note, helpfulness, optional, text_of, withheld_reason
-from moeqa.read.values import parse_id, parse_time, pseudonym
+from moeqa.read.dialects import PRODUCT_FIELDS
+from moeqa.read.products import product_names
+from moeqa.read.reviews import Note, helpfulness, optional, text_of
+from moeqa.read.values import parse_time, pseudonym
 
 _IS_YES_NO = {"yes/no": True, "yesno": True, "yes_no": True}
 _IS_YES_NO |= {"open-ended": False, "open_ended": False, "descriptive": False}
@@ -33,28 +35,38 @@ class Thread:
     snippets: list[str] = field(default_factory=list)
 
 
-def threads_from_fields(fields: Mapping[str, Any], columns: Columns, note: Note) -> Iterator[Thread]:
-    if isinstance(fields.get("question"), list):
-        for inner in _nested(fields["question"], "question", columns):
-            yield _thread({"product_id": fields.get("product_id"), **inner}, columns, note)
-    else:
-        yield _thread(fields, columns, note)
+def questions_in(fields: Mapping[str, Any], columns: Columns) -> list[Mapping[str, Any]]:
+    if not isinstance(fields.get("question"), list):
+        return [fields]
+    product = {field: fields[field] for field in PRODUCT_FIELDS if field in fields}
+    return [product | inner for inner in _nested(fields["question"], "question", columns)]
 
 
-def _nested(items: list[Any], bare_field: str, columns: Columns) -> list[Mapping[str, Any]]:
+def answers_in(question: Mapping[str, Any], columns: Columns) -> Sequence[Mapping[str, Any]]:
+    answers = question.get("answer")
+    return _nested(answers, "answer", columns) if isinstance(answers, list) else [question]
+
+
+def _nested(items: list[Any], bare_field: str, columns: Columns) -> list[dict[str, Any]]:
     return [columns.pick(item) if isinstance(item, dict) else {bare_field: item} for item in items]
 
 
-def _thread(fields: Mapping[str, Any], columns: Columns, note: Note) -> Thread:
-    question = text_of(fields.get("question"), limits.QUESTION_CHARS).replace("\n", " ")
-    if not question:
-        raise InputError("no question")
-    answers = fields.get("answer")
-    entries = _nested(answers, "answer", columns) if isinstance(answers, list) else [fields]
-    replies = (_reply(entry, note) for entry in entries if entry is fields or not withheld_reason(entry))
-    snippets = fields.get("snippets")
+def question_text(fields: Mapping[str, Any]) -> str:
+    if question := text_of(fields.get("question"), limits.QUESTION_CHARS).replace("\n", " "):
+        return question
+    raise InputError("no question")
+
+
+def answer_text(fields: Mapping[str, Any]) -> str:
+    answer = fields.get("answer", fields.get("text"))
+    return ("Yes" if answer else "No") if isinstance(answer, bool) else text_of(answer).replace("\n", " ")
+
+
+def thread_from_fields(fields: Mapping[str, Any], answers: Iterable[Mapping[str, Any]], note: Note) -> Thread:
+    question, snippets = question_text(fields), fields.get("snippets")
+    replies = (_reply(answer, note) for answer in answers)
     return Thread(
-        product_id=parse_id(fields.get("product_id")),
+        product_id=next((name.text for name in product_names(fields)), None),
         question=question,
         replies=[reply for reply in replies if reply.text],
         is_yes_no=_IS_YES_NO.get(str(fields.get("question_type")).strip().lower()),
@@ -64,9 +76,9 @@ def _thread(fields: Mapping[str, Any], columns: Columns, note: Note) -> Thread:
 
 
 def _reply(fields: Mapping[str, Any], note: Note) -> Reply:
-    label, answer = fields.get("answer_type"), fields.get("answer", fields.get("text"))
+    label = fields.get("answer_type")
     return Reply(
-        text=("Yes" if answer else "No") if isinstance(answer, bool) else text_of(answer).replace("\n", " "),
+        text=answer_text(fields),
         given_label=None if label is None else str(label).strip().upper(),
         answerer=pseudonym(fields.get("answerer_id")),
         time=optional(parse_time, fields.get("date"), note),

@@ -1,10 +1,11 @@
 """After `kill -9` or a full disk, what was there opens whole, and the same command finishes the job."""
 
 import shutil
+import tarfile
 
 import pytest
 
-from moeqa import MoEQA
+from moeqa import MoEQA, MoEQAError
 from moeqa.model.folder import MODEL_FOLDER, Model
 from moeqa.prepare.tables import Prepared
 from moeqa.store.database import Store
@@ -41,6 +42,37 @@ def test_reencode(victim, shop_store, tmp_path, fault):
     assert_met(fault, *victim("index", "--reencode", "--store", store, **fault))
     before, after = (MoEQA.load(store=path).ask("Is it loud?", product_id="1003") for path in (shop_store, store))
     assert before == after
+
+
+def test_a_first_index(victim, cli, write, tmp_path):
+    command = ("index", write("export.csv", "sku,text\nA,Red\n"), "--store", tmp_path / "shop.db")
+    assert victim(*command, killed_at_sql="INSERT OR IGNORE INTO origins")[0] == -9
+    assert (cli(*command)[0], texts(tmp_path / "shop.db", "A")) == (0, ["Red"])
+
+
+@pytest.mark.parametrize("statement", ["INSERT INTO products", "DROP TABLE old_products"])
+def test_migration(victim, cli, root, tmp_path, statement):
+    with tarfile.open(root / "tests" / "formats" / "format-1.tar.gz") as archive:
+        archive.extract("./shop.db", tmp_path)
+    store = tmp_path / "shop.db"
+    before, held = store.read_bytes(), texts(store, "1001")
+    command = ("index", root / "examples" / "reviews.csv", "--store", store)
+    assert victim(*command, killed_at_sql=statement)[0] == -9
+    assert store.read_bytes() != before
+    assert (texts(store, "1001"), len(store.read_bytes())) == (held, len(before))
+    assert " 0 added" in cli(*command)[1]
+    assert texts(store, "pebble-speaker") == held
+
+
+def test_a_reader_leaves_a_swap_in_progress_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("moeqa.storage._SWAP_SECONDS", 0.1)
+    with MODEL_FOLDER.claimed(tmp_path / "model", overwrite=False):
+        (previous := tmp_path / ".model.old").mkdir()
+        MODEL_FOLDER.write(previous, {"name": "previous"})
+        with pytest.raises(MoEQAError, match="another command is writing"):
+            MODEL_FOLDER.read(tmp_path / "model")
+        assert not (tmp_path / "model").exists()
+    assert MODEL_FOLDER.read(tmp_path / "model")["name"] == "previous"
 
 
 def swaps(name):

@@ -47,6 +47,8 @@ FILES = {
         "268,435,456",
     ),
     "nested.json": (lambda: b"[" * MIB, "1,000 levels"),
+    "nested.xml": (lambda: b"<a>" * MIB, "limit of 100"),
+    "wide.xml": (lambda: b"<review>" + b"<a/>" * 2 * MIB, "1,000,000"),
     "review.csv": (lambda: b"sku,text\nA," + b"word " * 25_000, "100,000"),
     "quotes.csv": (lambda: b"sku,text\n" + b'a","b\n' * 200_000, "do not balance"),
     "stray.xlsx": (stray_cell, "100000000"),

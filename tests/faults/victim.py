@@ -3,6 +3,7 @@
 import os
 import resource
 import signal
+import sqlite3
 import sys
 from importlib import import_module
 from itertools import count
@@ -11,7 +12,13 @@ from moeqa.store import indexing
 
 
 def run_with_fault(
-    arguments, log, module="moeqa.cli.main", killed_at=None, killed_at_review=None, most_file_bytes=None
+    arguments,
+    log,
+    module="moeqa.cli.main",
+    killed_at=None,
+    killed_at_review=None,
+    killed_at_sql=None,
+    most_file_bytes=None,
 ):
     """`killed_at` is an audit event and a part of its path. Any use of the network ends the process with 99."""
 
@@ -26,6 +33,18 @@ def run_with_fault(
             os.kill(os.getpid(), signal.SIGKILL)
         return encode(encoded)
 
+    def watch_sql(statement):
+        if statement.startswith(killed_at_sql):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def connect_watched(*arguments, connect=sqlite3.connect, **options):
+        database = connect(*arguments, **options)
+        database.execute("PRAGMA cache_size = 1")  # so that a transaction reaches the file before it commits
+        database.set_trace_callback(watch_sql)
+        return database
+
+    if killed_at_sql:
+        sqlite3.connect = connect_watched
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), 2)
     indexing.encode = encode_until_killed
     sys.addaudithook(watch)

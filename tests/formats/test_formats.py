@@ -11,13 +11,16 @@ from moeqa.prepare.tables import Prepared
 from moeqa.store.database import Store
 
 
-@pytest.fixture(params=["format-1"])
+@pytest.fixture
 def released(request, tmp_path):
-    with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.gz")) as archive:
-        archive.extractall(tmp_path)
+    """A later archive holds only what has a new format."""
+    for name in ("format-1", getattr(request, "param", "format-1")):
+        with tarfile.open(Path(__file__).with_name(f"{name}.tar.gz")) as archive:
+            archive.extractall(tmp_path)
     return tmp_path, json.loads((tmp_path / "expected.json").read_text())
 
 
+@pytest.mark.parametrize("released", ["format-1", "store-format-2"], indirect=True)
 def test_the_store_is_whole_answers_and_takes_updates(released, cli, root):
     folder, expected = released
     store = Store(folder / "shop.db", None)
@@ -28,7 +31,8 @@ def test_the_store_is_whole_answers_and_takes_updates(released, cli, root):
     ]
     assert sorted(stored) == expected["store"]
     assert MoEQA.load(store=store.path).ask("Is it waterproof?", product_id="1001").verdict == "yes"
-    assert "0 added" in cli("index", root / "examples" / "reviews.csv", "--store", store.path)[1]
+    assert " 0 added" in cli("index", root / "examples" / "reviews.csv", "--store", store.path)[1]
+    assert store.reviews("pebble-speaker")[0].review.date == "2026-03-02"
 
 
 def test_the_prepared_data_is_whole_and_trains(released, cli):

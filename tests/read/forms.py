@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+from xml.sax.saxutils import escape
 
 import openpyxl
 import pyarrow as pa
@@ -32,6 +33,11 @@ def parquet(records, change=lambda column: column):
     return content.getvalue()
 
 
+def feed(records, tag):
+    bodies = ("".join(f"<{name}>{escape(cell)}</{name}>" for name, cell in record.items()) for record in records)
+    return "<feed>\n" + "".join(f"<{tag}>{body}</{tag}>\n" for body in bodies) + "</feed>"
+
+
 def forms_of(header, rows):
     records, text = [dict(zip(header, row, strict=True)) for row in rows], table([header, *rows])
     shouted = [f" {name.upper().replace('_', ' ')} " for name in header]
@@ -58,6 +64,8 @@ def forms_of(header, rows):
         "array.json": json.dumps(records, indent=2),
         "wrapped.json": json.dumps({"page": 1, "data": records}),
         "wrapped-pretty.json": json.dumps({"response": {"items": records}}, indent=1),
+        "feed.xml": feed(records, "review").encode(),
+        "other-tags.xml": feed(records, "opinion").encode("utf-16"),
         "book.xlsx": workbook([["My shop"], [], header, *rows]),
         "indented.xlsx": workbook([[], [], *([None, None, *row] for row in (shouted, *rows))]),
         "sheets.xlsx": workbook([header, rows[0]], [], [header, *rows[1:]]),

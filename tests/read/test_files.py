@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 
@@ -61,6 +62,28 @@ def test_unquoted_tsv_keeps_rows_with_stray_quotes(write):
     assert [review.text for review in reviews] == texts
 
 
+@pytest.mark.parametrize("rows", [['"Great\tIt is 15"'], ['Big\t"Too', 'Old\tIt is 15"'], ['"Big\tToo', 'Old\t15"']])
+def test_quotes_in_unquoted_tsv_do_not_pair_up(write, rows):
+    reviews, _ = read(write("a.tsv", "sku\ttitle\tbody\trating\n" + "".join(f"A\t{row}\t5\n" for row in rows)))
+    assert [(review.text, review.rating) for review in reviews] == [(row.replace("\t", "\n"), 5) for row in rows]
+
+
+def test_the_process_wide_limit_on_a_cell_is_neither_used_nor_changed(write):
+    usual = csv.field_size_limit(5)
+    try:
+        reviews, _ = read(write("a.csv", f'sku,text,photo\nA,"Red, and big",{"x" * 2 * usual}\n'))
+    finally:
+        assert csv.field_size_limit(usual) == 5
+    assert [review.text for review in reviews] == ["Red, and big"]
+
+
+@pytest.mark.parametrize("rows_between", [0, 3000])
+def test_a_stray_byte_spoils_nothing_else(write, rows_between):
+    rows = "sku,text\nA,It’s très bon\n" + f"A,{'plain ' * 100}\n" * rows_between
+    reviews, _ = read(write("a.csv", rows.encode() + b"B,Caf\xe9 " + "crème\n".encode()))
+    assert (reviews[0].text, reviews[-1].text) == ("It’s très bon", "Café crème")
+
+
 def test_an_unclosed_quote_costs_only_its_own_row(write):
     reviews, tally = read(write("a.csv", 'product_id,text\nA,"Open, never closed\nB,Next\nC,"Last, quoted"\n'))
     assert [review.product_id for review in reviews] == ["B", "C"]
@@ -102,6 +125,8 @@ def test_descriptions_and_answered_questions_are_marked(write):
         ("a.csv", "sku,text,text\nA,b,c\n", "two columns"),
         ("a.jsonl", '{"foo": 1}\n', "--column text="),
         ("a.json", '[{"text": "a"', "not valid JSON"),
+        ("a.xml", "<reviews><review>", "not valid XML"),
+        ("a.xml", '<!DOCTYPE a [<!ENTITY e SYSTEM "a.csv">]><review><text>&e;</text></review>', "declares entities"),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-12], "cut short"),
         ("a.xlsx", FORMS["book.xlsx"][:200], "not a readable workbook"),
         ("a.parquet", FORMS["columns.parquet"][:-20], "not a readable Parquet"),

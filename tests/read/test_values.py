@@ -6,7 +6,17 @@ from moeqa.read.values import parse_count, parse_id, parse_rating, parse_time
 
 @pytest.mark.parametrize(
     ("cell", "stars"),
-    [("4,5", 4.5), ("5 stars", 5), ("4.0 out of 5 stars", 4), ("8/10", 4), ("★★★☆☆", 3), (2, 2), ("0", None)],
+    [
+        ("4,5", 4.5),
+        ("5 stars", 5),
+        ("4.0 out of 5 stars", 4),
+        ("8/10", 4),
+        ("★★★☆☆", 3),
+        (2, 2),
+        ("0", None),
+        ("80%", 4),
+        ("FOUR", 4),
+    ],
 )
 def test_ratings(cell, stars):
     assert parse_rating(cell) == stars

@@ -1,0 +1,40 @@
+"""What no cell says by itself: the scale of a column of ratings, and the order of day and month in one of dates."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from moeqa.errors import InputError
+from moeqa.read.rows import Row
+from moeqa.read.values import day_comes_first, rating_parts
+
+
+class Conventions:
+    """Reads the file once more, and only if a cell needs it. Each sheet of a workbook has its own."""
+
+    def __init__(self, rows: Callable[[], Iterable[Row]]) -> None:
+        self._rows = rows
+
+    def best_rating(self, row: Row) -> int:
+        """The share keeps a slip such as 45 among five-star ratings from rescaling them all."""
+        ratings = self._survey[0][row.sheet]
+        if ratings[100] > ratings.total() / 2:
+            return 100
+        return 10 if ratings[10] > ratings.total() / 10 else 5
+
+    def day_first(self, row: Row) -> bool | None:
+        orders = self._survey[1][row.sheet] - {None}
+        return orders.pop() if len(orders) == 1 else None
+
+    @cached_property
+    def _survey(self) -> tuple[dict[str, Counter[int]], dict[str, set[bool | None]]]:
+        least_scales: dict[str, Counter[int]] = defaultdict(Counter)
+        orders: dict[str, set[bool | None]] = defaultdict(set)
+        for row in self._rows():
+            orders[row.sheet].update(day_comes_first(row.fields.get(field)) for field in ("date", "updated"))
+            with suppress(InputError):
+                points, best = rating_parts(row.fields.get("rating"))
+                if best is None and 0 < points <= 100:
+                    least_scales[row.sheet][5 if points <= 5 else 10 if points <= 10 else 100] += 1
+        return least_scales, orders

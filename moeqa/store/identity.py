@@ -1,0 +1,186 @@
+"""When a row of a file is a stored review. docs/importing.md states the rule; in doubt, they are two."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from moeqa.read.reviews import ANSWER, SIDE_LABEL, Review
+
+FORMAT_1_ORIGIN = 0  # of rows stored before origins were
+# Two customers seldom write the same text of this length, and hardly ever under the same id.
+_DISTINCTIVE_CHARS, _DISTINCTIVE_CHARS_UNDER_ONE_ID = 60, 20
+_UNIQUE_ID_CHARS = 12
+_PERSON = {"reviewer", "email"}
+
+
+class Identity(NamedTuple):
+    number: int
+    product_id: str | None
+    kind: str
+    id: str | None
+    origin: int  # the app that numbered it
+    words: str
+    length: int
+    # The marks, which agree, differ or are missing.
+    reviewer: str | None
+    email: str | None
+    author: str | None
+    written: str | None
+    question: str | None
+
+
+def key_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def words_of(text: str) -> str:
+    """A key that survives other spacing, case and sentence boundaries."""
+    return key_of("".join(SIDE_LABEL.sub("", text).casefold().split()))
+
+
+class Pair:
+    """A row of a file, and a stored row of the same kind that it might be."""
+
+    def __init__(self, row: Identity, stored: Identity, withdraws: bool) -> None:
+        self.row, self.stored, self.withdraws = row, stored, withdraws
+        self.agree: set[str] = set()
+        self.differ: set[str] = set()
+        for mark in ("reviewer", "email", "author", "written", "question"):
+            if (ours := getattr(row, mark)) and (theirs := getattr(stored, mark)):
+                # A date agrees with any time on that day.
+                (self.agree if ours.startswith(theirs) or theirs.startswith(ours) else self.differ).add(mark)
+        self.same_words = row.words == stored.words
+        enough = _DISTINCTIVE_CHARS_UNDER_ONE_ID if row.id and row.id == stored.id else _DISTINCTIVE_CHARS
+        self.is_distinctive = self.same_words and row.length >= enough
+        self.same_person = bool(self.agree & _PERSON) and self.differ <= {"written"}
+
+    @property
+    def is_copy(self) -> bool:
+        """Whichever apps they come from. Many customers write "Great" on one day."""
+        support = len(self.agree - {"written"}) + self.is_distinctive
+        return self.same_words and support >= max(len(self.differ), 1) and "reviewer" not in self.differ
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """Whose ids a file uses."""
+
+    own: int | None  # None for an app that the store has not met
+    proven: frozenset[int]  # origins that the file shares reviews with
+    presumed: frozenset[int]  # origins that nothing speaks against
+
+    @classmethod
+    def of(cls, same_ids: Iterable[Sequence[Pair]], alike: Sequence[int]) -> "Numbering":
+        """`same_ids` has, for each row, the stored rows with its id. `alike` are the origins with the file's layout."""
+        met: Counter[int] = Counter()
+        support: Counter[int] = Counter()
+        for pairs in same_ids:
+            met.update({pair.stored.origin for pair in pairs if pair.row.length and str(pair.row.id).isdigit()})
+            for pair in pairs:
+                support[pair.stored.origin] += _support(pair, alike)
+        proven = [origin for origin, count in support.most_common() if count > met[origin]]
+        # Its layout speaks for an app, unless two apps have it, or several of the file's numbers hold other reviews.
+        presumed = [origin for origin in (*(alike if len(alike) == 1 else ()), FORMAT_1_ORIGIN) if met[origin] < 2]
+        own = next((origin for origin in proven + presumed if origin != FORMAT_1_ORIGIN), None)
+        return cls(own, frozenset(proven), frozenset(presumed))
+
+    def covers(self, pair: Pair) -> bool:
+        return pair.stored.origin in self.proven | self.presumed or len(pair.row.id or "") >= _UNIQUE_ID_CHARS
+
+    def is_sure(self, pair: Pair) -> bool:
+        """Every app has a review 1, so a number needs more than a layout behind it."""
+        return pair.stored.origin in self.proven or (self.covers(pair) and not str(pair.row.id).isdigit())
+
+
+def _support(pair: Pair, alike: Sequence[int]) -> int:
+    """How many ids with other text this pair outweighs, as a sign that the file continues the stored row's app."""
+    is_alike = pair.stored.origin in (*alike, FORMAT_1_ORIGIN)
+    if pair.row.product_id != pair.stored.product_id or (pair.differ and not pair.is_copy):
+        return 0
+    return 10 if pair.is_copy or (is_alike and (pair.same_words or pair.agree)) else 2 * pair.same_words
+
+
+def _same_id_and_words(pair: Pair, numbering: Numbering) -> bool:
+    return not pair.row.id or pair.is_copy or (numbering.covers(pair) and "reviewer" not in pair.differ)
+
+
+def _same_words(pair: Pair, numbering: Numbering) -> bool:
+    row, stored = pair.row, pair.stored
+    if row.id and stored.id:
+        # As when a shop takes its reviews to another app.
+        return pair.is_copy and not pair.differ and stored.origin != numbering.own
+    return not pair.differ or pair.same_person
+
+
+def _edited_under_its_id(pair: Pair, numbering: Numbering) -> bool:
+    if pair.same_person or "reviewer" in pair.differ:
+        return pair.same_person
+    if numbering.is_sure(pair):  # an edit may change the date, and an erasure the name
+        return pair.differ <= {"written"} or "written" in pair.agree
+    is_other_spam = pair.withdraws and pair.row.length and not pair.agree
+    return numbering.covers(pair) and not pair.differ and not is_other_spam
+
+
+def _edited_without_an_id(pair: Pair, numbering: Numbering) -> bool:
+    could_be_one = not (pair.row.id and pair.stored.id) and not pair.differ
+    return could_be_one and (pair.row.kind != ANSWER or bool(pair.agree - {"question"}) or numbering.covers(pair))
+
+
+def _moved(pair: Pair, numbering: Numbering) -> bool:
+    if pair.row.product_id == pair.stored.product_id or pair.differ:
+        return False
+    if pair.row.product_id is None:
+        return numbering.covers(pair)
+    if pair.same_words:
+        return numbering.is_sure(pair) or pair.is_copy or bool(pair.agree)
+    return numbering.is_sure(pair) and (pair.same_person or len(str(pair.row.id)) >= _UNIQUE_ID_CHARS)
+
+
+@dataclass(frozen=True)
+class Step:
+    keys: tuple[str, ...]  # the columns that are equal. The row must have the first.
+    accepts: Callable[[Pair, Numbering], bool]
+    takes_any: bool = False  # else it takes a stored row only if that is the only one
+    tries_former_wordings: bool = False
+
+
+def _always(pair: Pair, numbering: Numbering) -> bool:
+    return True
+
+
+# Every row of a file goes through one step before any goes through the next, and a stored row is taken once.
+STEPS = (
+    Step(("words", "product_id", "id", "reviewer", "email", "author", "written"), _same_id_and_words, takes_any=True),
+    Step(("id", "product_id", "words"), _same_id_and_words, takes_any=True),
+    Step(("words", "product_id"), _same_words, takes_any=True, tries_former_wordings=True),
+    Step(("unique_id", "product_id"), _edited_under_its_id),
+    Step(("occasion", "product_id"), _edited_without_an_id),
+    Step(("movable_id",), _moved),
+    Step(("listing", "product_id"), _always, takes_any=True),
+)
+
+
+def former_wordings(text: str) -> list[str]:
+    """What format 1 may hold of this review: it had no pros and cons, and missed some titles."""
+    lines = [line for line in text.splitlines() if not SIDE_LABEL.match(line)]
+    return [words_of("".join(kept)) for kept in (lines, lines[1:]) if kept]
+
+
+def is_older(row: Mapping[str, str | None], stored: Mapping[str, str | None]) -> bool:
+    """An old export does not undo what a newer one said."""
+    if row["updated"] and stored["updated"]:
+        return row["updated"] < stored["updated"]
+    return bool(row["date"] and stored["date"] and row["words"] != stored["words"] and row["date"] < stored["date"])
+
+
+def with_distinct_ids(reviews: Sequence[Review], positions: Sequence[int]) -> list[Review]:
+    """A review without an id goes by its position. Where that leaves two of a kind alike, "7" becomes "7~12"."""
+    given = Counter((review.kind, review.id) for review in reviews)
+    labelled = []
+    for review, position in zip(reviews, positions, strict=True):
+        label = str(position) if review.id is None else review.id
+        is_shared = given[review.kind, label] > (review.id is not None)
+        labelled.append(replace(review, id=f"{label}~{position}" if is_shared else label))
+    return labelled

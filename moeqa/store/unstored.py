@@ -1,0 +1,36 @@
+"""The reviews of some files as a store would hold them, without making one."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from moeqa.read.files import FileReader
+from moeqa.read.products import OTHER, Name
+from moeqa.read.reviews import Review
+from moeqa.store import sql
+from moeqa.store.connection import StoreFile
+from moeqa.store.identity import with_distinct_ids
+from moeqa.store.planning import Plan
+
+
+def reviews_by_product(
+    paths: Sequence[Path], reader: FileReader, wanted: Collection[str | None]
+) -> dict[str | None, list[Review]]:
+    """Every product is listed, but only the wanted ones have their reviews, under the names that they are wanted by.
+
+    None wants the first product, and is the key of reviews that name none.
+    """
+    with StoreFile(os.devnull).connection(blank=True) as database:
+        plan = Plan(database, salt=None)
+        plan.read(paths, reader)
+        plan.match()
+        ids = {name: plan.catalogue.product_id([Name(OTHER, name)]) for name in wanted if name is not None}
+        kept = {None, *ids, *ids.values()}
+        by_product: dict[str | None, list[Review]] = defaultdict(list)
+        for row in plan.writes():
+            own = by_product[row["product_id"]]
+            if row["product_id"] in kept or (None in wanted and len(by_product) <= 2):
+                own.append(Review(**{name: row[name] for name in sql.REVIEW_COLUMNS}))
+    labelled = {product: with_distinct_ids(own, range(len(own))) for product, own in by_product.items()}
+    return {name: labelled[product] for name, product in ids.items() if product in labelled} | labelled
