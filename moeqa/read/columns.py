@@ -12,6 +12,7 @@ from moeqa.read.dialects import ALIASES, DIALECTS, MODERATION_FIELDS, PRODUCT_FI
 CONTENT_FIELDS = ("text", "pros", "cons", "description", "features", "question")
 OWN_TEXT = "#text"  # the key of an XML element's text, beside its attributes
 _EVERY_COLUMN = {"sku", "skus", *MODERATION_FIELDS}
+_MAY_REPEAT = {"author", "email", "role", "price"}
 _MAY_BE_OBJECTS = {"rating", "details"}
 # What pandas, databases and spreadsheets write for a missing value, and review sites for an erased one.
 _NO_VALUE = {"", "nan", "null", "<na>", "#n/a", "\\n", "[deleted]", "[removed]"}
@@ -22,6 +23,12 @@ def is_blank(value: Any) -> bool:
     if isinstance(value, str):
         return value.strip()[:10].lower() in _NO_VALUE
     return value is None or value != value  # NaN
+
+
+def is_listing(fields: Mapping[str, Any]) -> bool:
+    """Whether a row is a catalogue's. In a sheet with ratings and no prices, "description" is the review."""
+    describes = "text" not in fields and ("description" in fields or "features" in fields)
+    return describes and ("rating" not in fields or "price" in fields)
 
 
 @lru_cache(maxsize=4096)
@@ -102,7 +109,7 @@ class Columns:
             if column and field not in places:
                 raise InputError(f"{file} has no column {column!r}; its columns are {', '.join(map(str, header))}")
         for field, found in places.items():
-            if header.count(found[0][0]) > 1 and not found[0][1] and field not in ("author", "email", "role"):
+            if header.count(found[0][0]) > 1 and not found[0][1] and field not in _MAY_REPEAT:
                 raise InputError(f"{file} has two columns called {found[0][0]!r}; rename or remove one")
 
     def pick(self, record: Mapping[Any, Any]) -> dict[str, Any]:

@@ -51,6 +51,7 @@ def _is_a_phone(match: "PhoneNumberMatch", text: str) -> bool:
     from phonenumbers import is_valid_number
 
     digits, before = match.raw_string, text[max(match.start - 60, 0) : match.start]
+    digits = digits if ")" in digits else digits.lstrip("([")  # a bracket around the whole number
     if _LABEL.search(before) or re.search(r"[A-Z\d]-?$", before) or not _SEVEN_DIGITS.search(digits):
         return False
     if _PHONE_GROUPS.match(digits):

@@ -66,6 +66,7 @@ ALIASES = {
     "description": "productdescription description bodyhtml",
     "features": "features feature bulletpoints",
     "details": "details",
+    "price": "price retailprice regularprice variantprice",
     # Questions
     "question": "questiontext question questioncontent questionbody questions",
     "answer": "answertext answer answercontent answerbody answers",

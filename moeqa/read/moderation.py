@@ -6,10 +6,10 @@ from typing import Any
 from unicodedata import normalize
 
 from moeqa.errors import StatusError
-from moeqa.read.columns import normal
+from moeqa.read.columns import is_listing, normal
 
 _YES = set("1 true yes y t x on ✓ ✔ ✅ ☑ wahr vrai verdadero ja oui sí".split())
-_NO = set("0 false no n f off ✗ ✘ ❌ ☐ - falsch faux falso nein non".split())
+_NO = set("0 -1 false no n f off ✗ ✘ ❌ ☐ - falsch faux falso nein non".split())
 _SHOWN = _YES | set(
     "ok published publish approved approve accepted active live visible public verified enabled shown displayed "
     "online posted featured answered autoapproved autopublished".split()
@@ -33,8 +33,8 @@ _REPLIES = set(
     "ownerresponse".split()
 )
 _STAFF = set("shop store merchant seller owner storeowner shopowner shopmanager admin administrator staff".split())
-_NOTES = set("ordernote shoporder note internalnote privatenote webhookdelivery actionlog pingback trackback".split())
-_NOT_CUSTOMERS = _REPLIES | _STAFF | _NOTES
+_NOTES = set("ordernote shoporder internalnote privatenote webhookdelivery actionlog pingback trackback".split())
+_NOT_CUSTOMERS = _REPLIES | _STAFF | _NOTES | {"note"}
 # Columns in which only these words mark a row as no customer's review.
 _ROLES = {"source": _REPLIES, "commentagent": {"woocommerce"}, "commentauthor": {"woocommerce"}}
 _REGION = re.compile(r"(?!NO)[A-Z]{2}")
@@ -84,7 +84,7 @@ def _says_nothing(column: Any, cell: Any, fields: Mapping[str, Any]) -> bool:
 
 def _not_a_review(fields: Mapping[str, Any]) -> Iterator[str]:
     # The shop may well be the one who answers a question, or describes a product.
-    is_review = "question" not in fields and ("text" in fields or "rating" in fields)
+    is_review = "question" not in fields and not is_listing(fields)
     if is_review and any(_word(cell) not in _NO for cell in fields.get("reply", {}).values()):
         yield "a reply to a review"
     for column, cell in fields.get("role", {}).items():

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from moeqa import limits
 from moeqa.errors import InputError
-from moeqa.read.columns import Columns
+from moeqa.read.columns import Columns, is_listing
 from moeqa.read.contacts import mask_contacts
 from moeqa.read.moderation import Moderation
 from moeqa.read.products import product_names
@@ -19,7 +19,6 @@ REVIEW, DESCRIPTION, ANSWER = "review", "description", "answer"
 _KINDS = dict.fromkeys(("description", "desc", "bullet", "attribute", "specification"), DESCRIPTION)
 _KINDS |= dict.fromkeys(("answer", "qa", "cqa", "question"), ANSWER)
 _STOCK_TITLE = re.compile(r"(one|two|three|four|five) stars?", re.I)
-_REVIEW_FIELDS = ("text", "rating")
 SIDE_LABEL = re.compile(r"^(?:pros|cons) ?:\s*", re.I | re.M)
 _COLUMNS, _MODERATION = Columns(), Moderation()
 
@@ -65,11 +64,13 @@ def question_in(text: str) -> str | None:
 
 def text_of(value: Any, limit: int = limits.REVIEW_CHARS) -> str:
     """A cell as cleaned text. Catalogues give descriptions as lists, and spreadsheets give "5" as a number."""
+    if value is None:
+        return ""
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         value = "\n".join(value)
     if isinstance(value, list | dict | bytes):
         raise InputError("the text is not a string")
-    text = "" if value is None else str(value)
+    text = str(value)
     limits.require_within(len(text), limit, "the length of a text in characters")
     return clean(text)
 
@@ -128,10 +129,9 @@ def review_from_fields(
     day_first: Callable[[], bool | None] = lambda: None,
 ) -> Review:
     """The last two give what the row's columns show, and are called only where a cell needs that."""
-    # A catalogue has no ratings; in a sheet that has them, "description" is the review.
-    is_listing = not fields.keys().isdisjoint(("description", "features")) and fields.keys().isdisjoint(_REVIEW_FIELDS)
-    source = DESCRIPTION if is_listing else text_of(fields.get("source"), 200) or REVIEW
-    text = _description(fields) if is_listing else _review_text(fields)
+    is_description = is_listing(fields)
+    source = DESCRIPTION if is_description else text_of(fields.get("source"), 200) or REVIEW
+    text = _description(fields) if is_description else _review_text(fields)
     limits.require_within(len(text), 2 * limits.REVIEW_CHARS, "the length of a row's texts in characters")
     helpful, total = helpfulness(fields, note)
     rating = partial(parse_rating, best_in_column=lambda: rating_parts(fields.get("best_rating"))[0] or best_rating())

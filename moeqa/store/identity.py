@@ -70,6 +70,7 @@ class Numbering:
     own: int | None  # None for an app that the store has not met
     proven: frozenset[int]  # origins that the file shares reviews with
     presumed: frozenset[int]  # origins that nothing speaks against
+    alike: frozenset[int]  # origins with the file's layout
 
     @classmethod
     def of(cls, same_ids: Iterable[Sequence[Pair]], alike: Sequence[int]) -> "Numbering":
@@ -84,7 +85,7 @@ class Numbering:
         # Its layout speaks for an app, unless two apps have it, or several of the file's numbers hold other reviews.
         presumed = [origin for origin in (*(alike if len(alike) == 1 else ()), FORMAT_1_ORIGIN) if met[origin] < 2]
         own = next((origin for origin in proven + presumed if origin != FORMAT_1_ORIGIN), None)
-        return cls(own, frozenset(proven), frozenset(presumed))
+        return cls(own, frozenset(proven), frozenset(presumed), frozenset(alike))
 
     def covers(self, pair: Pair) -> bool:
         return pair.stored.origin in self.proven | self.presumed or len(pair.row.id or "") >= _UNIQUE_ID_CHARS
@@ -118,7 +119,8 @@ def _edited_under_its_id(pair: Pair, numbering: Numbering) -> bool:
     if pair.same_person or "reviewer" in pair.differ:
         return pair.same_person
     if numbering.is_sure(pair):  # an edit may change the date, and an erasure the name
-        return pair.differ <= {"written"} or "written" in pair.agree
+        may_be_redated = bool(pair.agree) or pair.stored.origin in numbering.alike
+        return not pair.differ or "written" in pair.agree or (pair.differ == {"written"} and may_be_redated)
     is_other_spam = pair.withdraws and pair.row.length and not pair.agree
     return numbering.covers(pair) and not pair.differ and not is_other_spam
 

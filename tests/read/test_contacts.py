@@ -22,6 +22,7 @@ from moeqa.read.contacts import mask_contacts
     ],
 )
 def test_contact_details_are_masked(lead, contact, mask):
+    assert contact not in mask_contacts(f"It leaks. {lead} ({contact}), they said")
     assert mask_contacts(f"It leaks. {lead} {contact}. Thanks") == f"It leaks. {lead} {mask}. Thanks"
 
 

@@ -150,6 +150,11 @@ def test_a_column_that_is_no_status_can_be_ignored(write):
     assert read(write, export, columns=Columns({"status": ""}))[0][0].text == "Red"
 
 
+def test_a_catalogue_with_average_ratings_casts_no_votes(write):
+    (listing,), _ = read(write, "sku,description,overall_rating,price,type\nA,Tin. Call 415-555-0123,4.2,9,Note\n")
+    assert (listing.source, listing.text) == ("description", "Tin. Call 415-555-0123")
+
+
 def test_a_withheld_answer_inside_a_question(write):
     answers = [{"text": "Yes", "status": "published"}, {"text": "Secret", "status": "pending"}]
     reviews, _ = read(write, {"sku": "A", "questions": [{"question": "Big?", "answers": answers}]}, "a.json")

@@ -68,6 +68,11 @@ HISTORIES = {
         "Review ID,sku,body;1,A,Red;2,A,Hot",
         "A Red,A Big,A Red,A Hot",
     ),
+    "two apps that share a past and then count on": (
+        "id,sku,text,date;1,A,It died in the first rain,2026-01-01;2,A,Big,2026-01-02",
+        "Review ID,sku,body,date;1,A,It died in the first rain,2026-01-01;2,A,Hot,2026-01-03",
+        "A It died in the first rain,A Big,A Hot",
+    ),
     "one app in two layouts": ("id,sku,text;1,A,Red;2,A,Big", "Review ID,sku,body;1,A,Red;2,A,Big", "A Red,A Big"),
     "an edit without ids": (
         "sku,text,email,date;A,Red,a@example.com,2026-01-05",
