@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from moeqa.read.reviews import ANSWER, SIDE_LABEL, Review
+from moeqa.read.text import clean
 
 FORMAT_1_ORIGIN = 0  # of rows stored before origins were
 # Two customers seldom write the same text of this length, and hardly ever under the same id.
@@ -165,9 +166,10 @@ STEPS = (
 
 
 def former_wordings(text: str) -> list[str]:
-    """What format 1 may hold of this review: it had no pros and cons, and missed some titles."""
+    """What format 1 may hold of this review: it had no pros and cons, missed some titles and garbled some files."""
     lines = [line for line in text.splitlines() if not SIDE_LABEL.match(line)]
-    return [words_of("".join(kept)) for kept in (lines, lines[1:]) if kept]
+    garbled = [clean(line.encode().decode("cp1252", "replace")) for line in lines]
+    return list(dict.fromkeys(words_of("".join(kept)) for kept in (lines, lines[1:], garbled) if kept))
 
 
 def is_older(row: Mapping[str, str | None], stored: Mapping[str, str | None]) -> bool:

@@ -1,4 +1,4 @@
-"""The archive holds an export, and the store that 0.2.0 made of it: with an address, and with one product as two."""
+"""The archive holds an export and the store that 0.2.0 made of it: garbled, unmasked, and one product as two."""
 
 import sqlite3
 import tarfile
