@@ -3,7 +3,7 @@
 import argparse
 
 from moeqa.errors import InputError
-from moeqa.model.folder import Model
+from moeqa.model.folder import load_encoder
 from moeqa.networks.device import on_gpu
 from moeqa.read.columns import Columns
 from moeqa.read.files import FileReader
@@ -19,7 +19,7 @@ def index(args: argparse.Namespace) -> None:
         raise InputError("give at least one file to index")
     for path in (*args.files, *args.variants):
         require_file(path)
-    indexer = Indexer(args.store, on_gpu(Model(args.model).encoder), args.ray)
+    indexer = Indexer(args.store, on_gpu(load_encoder(args.model)), args.ray)
     if args.files or args.variants:
         _import_files(args, indexer)
     if args.reencode and not args.dry_run:

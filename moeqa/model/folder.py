@@ -1,5 +1,7 @@
 """A trained model as it is stored and run: JSON, ONNX and safetensors, none of which can run code."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -56,21 +58,34 @@ def _calibration(stored: dict[str, Any]) -> Calibration:
     return Calibration(**kept, rule=VerdictRule(**stored.get("rule", {})))
 
 
+@contextmanager
+def _naming_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except MoEQAError:
+        raise
+    except Exception as error:  # ONNX Runtime and tokenizers raise bare Exceptions
+        raise MODEL_FOLDER.damaged(folder, error) from error
+
+
+def load_encoder(name: str | Path | None) -> OnnxNetwork:
+    """Indexing needs no more of a model."""
+    MODEL_FOLDER.read(folder := model_path(name))
+    with _naming_damage(folder):
+        return OnnxNetwork(folder, ENCODER)
+
+
 class Model:
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = model_path(folder)
         manifest = MODEL_FOLDER.read(self.folder)
-        try:
+        with _naming_damage(self.folder):
             self.config = Config.from_values(manifest["config"])
             self.calibration = _calibration(manifest["calibration"])
             self.predict = Predictor(self.folder, self.config, self.calibration, tuple(manifest["signals"]))
             self.encoder = OnnxNetwork(self.folder, ENCODER)
             self.reader = OnnxNetwork(self.folder, READER) if self.config.scorer == "reader" else None
             self.featurize = Featurizer.of(self.config, self.encoder, self.reader)
-        except MoEQAError:
-            raise
-        except Exception as error:  # ONNX Runtime and tokenizers raise bare Exceptions
-            raise MODEL_FOLDER.damaged(self.folder, error) from error
 
     @cached_property
     def _product_marks(self) -> frozenset[str]:
