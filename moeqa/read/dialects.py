@@ -116,7 +116,7 @@ DIALECTS = (
     Dialect("id bodyhtml", {"product_id": "productid id", "id": "", "skus": "variants.sku"}),
     Dialect("id sku shortdescription", {"product_id": "productid id", "id": ""}),
     # Okendo and others that call the writer `name`
-    Dialect("name body", {"author": "name"}),
+    *(Dialect(f"name {sign}", {"author": f"{ALIASES['author']} name"}) for sign in ("body", "email")),
     # schema.org, where `name` is a review's title
     Dialect("name reviewbody author", {"title": "headline name"}),
     Dialect("name reviewrating author", {"title": "headline name"}),

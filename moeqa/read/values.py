@@ -15,6 +15,7 @@ from moeqa.errors import InputError
 _RATING = re.compile(r"\D{0,12}?(-?\d+(?:[.,]\d+)?)\s*(?:stars?\s*)?(?:(?:/|out of|of)\s*(\d+))?\D*", re.I)
 _RATING_WORDS = {word: str(stars) for stars, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 _GUESTS = {"", "0", "-1", "-", "n/a", "none", "guest", "anonymous", "unknown"}
+_GUESTS |= {"customer", "a customer", "verified buyer", "verified customer", "amazon customer", "aliexpress shopper"}
 _EPOCH = datetime(1970, 1, 1)
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.I)
 _SPREADSHEET_DAY_OF_1970 = 25569

@@ -15,7 +15,7 @@ from moeqa.read.sentences import sentence_spans
 from moeqa.retrieve.experts import EncodedReview, encode_reviews
 from moeqa.store import sql
 from moeqa.store.connection import StoreFile, folded
-from moeqa.store.identity import with_distinct_ids
+from moeqa.store.serving import review_in, with_distinct_ids
 
 _log = logging.getLogger(__name__)
 
@@ -101,7 +101,7 @@ def _product(database: sqlite3.Connection, name: str) -> tuple[str, int]:
 
 def _rows(database: sqlite3.Connection, product_id: str) -> list[_Stored]:
     rows = database.execute(sql.REVIEWS, (product_id,)).fetchall()
-    reviews = [Review(**dict(zip(sql.REVIEW_COLUMNS, row[5:], strict=True))) for row in rows]
+    reviews = [review_in(dict(zip(sql.SERVED_COLUMNS, row[5:], strict=True))) for row in rows]
     reviews = with_distinct_ids(reviews, [row[1] for row in rows])
     return [_Stored._make((*row[:5], review)) for row, review in zip(rows, reviews, strict=True)]
 

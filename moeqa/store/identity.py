@@ -3,10 +3,10 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from moeqa.read.reviews import ANSWER, SIDE_LABEL, Review
+from moeqa.read.reviews import ANSWER, SIDE_LABEL
 from moeqa.read.text import clean
 
 FORMAT_1_ORIGIN = 0  # of rows stored before origins were
@@ -177,14 +177,3 @@ def is_older(row: Mapping[str, str | None], stored: Mapping[str, str | None]) ->
     if row["updated"] and stored["updated"]:
         return row["updated"] < stored["updated"]
     return bool(row["date"] and stored["date"] and row["words"] != stored["words"] and row["date"] < stored["date"])
-
-
-def with_distinct_ids(reviews: Sequence[Review], positions: Sequence[int]) -> list[Review]:
-    """A review without an id goes by its position. Where that leaves two of a kind alike, "7" becomes "7~12"."""
-    given = Counter((review.kind, review.id) for review in reviews)
-    labelled = []
-    for review, position in zip(reviews, positions, strict=True):
-        label = str(position) if review.id is None else review.id
-        is_shared = given[review.kind, label] > (review.id is not None)
-        labelled.append(replace(review, id=f"{label}~{position}" if is_shared else label))
-    return labelled

@@ -116,7 +116,8 @@ NEAR_NAMES = f"""SELECT * FROM ({_LIVE_NAMES} WHERE n.name > ?1 ORDER BY 1 LIMIT
 SOME_PRODUCTS = "SELECT id FROM products LIMIT 3"
 FIND_PRODUCTS = """SELECT id, name, review_count FROM products WHERE instr(search, ?3)
     ORDER BY id = ?1 DESC, review_count DESC, id LIMIT ?2"""
-REVIEWS = f"""SELECT number, position, {_ENCODED}, {", ".join(REVIEW_COLUMNS)} FROM reviews
+SERVED_COLUMNS = (*REVIEW_COLUMNS, "email", "author")
+REVIEWS = f"""SELECT number, position, {_ENCODED}, {", ".join(SERVED_COLUMNS)} FROM reviews
     WHERE product_id = ? ORDER BY position"""
 DELETE_REVIEW = "DELETE FROM reviews WHERE number = ?"
 DELETE_NAMES = "DELETE FROM names WHERE product_id = ?"

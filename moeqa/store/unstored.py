@@ -8,10 +8,9 @@ from pathlib import Path
 from moeqa.read.files import FileReader
 from moeqa.read.products import OTHER, Name
 from moeqa.read.reviews import Review
-from moeqa.store import sql
 from moeqa.store.connection import StoreFile
-from moeqa.store.identity import with_distinct_ids
 from moeqa.store.planning import Plan
+from moeqa.store.serving import review_in, with_distinct_ids
 
 
 def reviews_by_product(
@@ -31,6 +30,6 @@ def reviews_by_product(
         for row in plan.writes():
             own = by_product[row["product_id"]]
             if row["product_id"] in kept or (None in wanted and len(by_product) <= 2):
-                own.append(Review(**{name: row[name] for name in sql.REVIEW_COLUMNS}))
+                own.append(review_in(row))
     labelled = {product: with_distinct_ids(own, range(len(own))) for product, own in by_product.items()}
     return {name: labelled[product] for name, product in ids.items() if product in labelled} | labelled

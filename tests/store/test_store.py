@@ -6,8 +6,10 @@ from contextlib import closing
 import pytest
 
 from moeqa import MoEQA, UnknownProductError
+from moeqa.read.files import FileReader
 from moeqa.read.values import pseudonym
 from moeqa.store.database import Store
+from moeqa.store.unstored import reviews_by_product
 
 
 def test_indexing_again_adds_updates_and_withdraws(index, stored):
@@ -82,6 +84,25 @@ def test_each_store_hashes_a_reviewer_in_its_own_way(cli, quick_encoder, write, 
         reviewers.append({encoded.review.reviewer for encoded in Store(path, None).reviews("A")})
     assert [len(own) for own in reviewers] == [1, 1]
     assert len({pseudonym("u1"), None}.union(*reviewers)) == 4
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "customers"),
+    [
+        (",a@example.com,Ada", "0,A@example.com,ada", 1),
+        (",import@example.com,Ada", ",import@example.com,Bo", 2),
+        (",a@example.com,Ada", ",b@example.com,Ada", 2),
+        ("u,a@example.com,Ada", "u,b@example.com,Bo", 1),
+        (",,Ada", ",import@example.com,", 0),
+        (",import@example.com,Anonymous", ",import@example.com,Verified Buyer", 0),
+    ],
+)
+def test_a_guest_is_known_by_address_and_name(index, quick_encoder, store, first, second, customers):
+    index(f"sku,text,user_id,email,name\nA,Red,{first}\nA,Big,{second}\n")
+    unstored = reviews_by_product([store.with_name("export.csv")], FileReader(), {"A"})["A"]
+    for reviews in (unstored, [encoded.review for encoded in Store(store, None).reviews("A")]):
+        assert len({review.reviewer for review in reviews} - {None}) == customers
+        assert [bool(review.reviewer) for review in reviews] == [bool(customers)] * 2
 
 
 def test_deleting_a_review_spares_others_with_its_id(index, quick_encoder, cli, store, stored):
