@@ -13,6 +13,7 @@ FORMAT_1_ORIGIN = 0  # of rows stored before origins were
 # Two customers seldom write the same text of this length, and hardly ever under the same id.
 _DISTINCTIVE_CHARS, _DISTINCTIVE_CHARS_UNDER_ONE_ID = 60, 20
 _UNIQUE_ID_CHARS = 12
+_FIRST_NUMBERS = ("0", "1")
 _PERSON = {"reviewer", "email"}
 
 
@@ -79,11 +80,11 @@ class Numbering:
         met: Counter[int] = Counter()
         support: Counter[int] = Counter()
         for pairs in same_ids:
-            met.update({pair.stored.origin for pair in pairs if pair.row.length and str(pair.row.id).isdigit()})
+            met.update({pair.stored.origin: _doubt(pair) for pair in sorted(pairs, key=_doubt)})
             for pair in pairs:
                 support[pair.stored.origin] += _support(pair, alike)
         proven = [origin for origin, count in support.most_common() if count > met[origin]]
-        # Its layout speaks for an app, unless two apps have it, or several of the file's numbers hold other reviews.
+        # Its layout speaks for an app, unless two apps have it, or the file's numbers hold other reviews.
         presumed = [origin for origin in (*(alike if len(alike) == 1 else ()), FORMAT_1_ORIGIN) if met[origin] < 2]
         own = next((origin for origin in proven + presumed if origin != FORMAT_1_ORIGIN), None)
         return cls(own, frozenset(proven), frozenset(presumed), frozenset(alike))
@@ -96,12 +97,23 @@ class Numbering:
         return pair.stored.origin in self.proven or (self.covers(pair) and not str(pair.row.id).isdigit())
 
 
+def _doubt(pair: Pair) -> int:
+    """Any two apps that count share their first number, so other text there is as telling as under two later ones."""
+    row, stored = pair.row, pair.stored
+    if not (row.length and str(row.id).isdigit()):
+        return 0
+    is_unrelated = row.product_id == stored.product_id and not (pair.same_words or pair.agree)
+    return 2 if row.id in _FIRST_NUMBERS and is_unrelated else 1
+
+
 def _support(pair: Pair, alike: Sequence[int]) -> int:
     """How many ids with other text this pair outweighs, as a sign that the file continues the stored row's app."""
     is_alike = pair.stored.origin in (*alike, FORMAT_1_ORIGIN)
     if pair.row.product_id != pair.stored.product_id or (pair.differ and not pair.is_copy):
         return 0
-    return 10 if pair.is_copy or (is_alike and (pair.same_words or pair.agree)) else 2 * pair.same_words
+    if pair.is_copy or (is_alike and (pair.same_words or pair.same_person or len(pair.agree) > 1)):
+        return 10
+    return 2 if pair.same_words or (is_alike and pair.agree) else 0  # a day or a name may agree by chance
 
 
 def _same_id_and_words(pair: Pair, numbering: Numbering) -> bool:
@@ -127,8 +139,11 @@ def _edited_under_its_id(pair: Pair, numbering: Numbering) -> bool:
 
 
 def _edited_without_an_id(pair: Pair, numbering: Numbering) -> bool:
-    could_be_one = not (pair.row.id and pair.stored.id) and not pair.differ
-    return could_be_one and (pair.row.kind != ANSWER or bool(pair.agree - {"question"}) or numbering.covers(pair))
+    if pair.differ:
+        return False
+    if pair.row.id and pair.stored.id:  # one that several rows share, as answers do their question's
+        return pair.row.id == pair.stored.id and pair.stored.origin in numbering.proven
+    return pair.row.kind != ANSWER or bool(pair.agree - {"question"}) or numbering.covers(pair)
 
 
 def _moved(pair: Pair, numbering: Numbering) -> bool:
@@ -144,13 +159,9 @@ def _moved(pair: Pair, numbering: Numbering) -> bool:
 @dataclass(frozen=True)
 class Step:
     keys: tuple[str, ...]  # the columns that are equal. The row must have the first.
-    accepts: Callable[[Pair, Numbering], bool]
+    accepts: Callable[[Pair, Numbering], bool] = lambda *_: True
     takes_any: bool = False  # else it takes a stored row only if that is the only one
     tries_former_wordings: bool = False
-
-
-def _always(pair: Pair, numbering: Numbering) -> bool:
-    return True
 
 
 # Every row of a file goes through one step before any goes through the next, and a stored row is taken once.
@@ -161,7 +172,7 @@ STEPS = (
     Step(("unique_id", "product_id"), _edited_under_its_id),
     Step(("occasion", "product_id"), _edited_without_an_id),
     Step(("movable_id",), _moved),
-    Step(("listing", "product_id"), _always, takes_any=True),
+    Step(("listing", "product_id"), takes_any=True),
 )
 
 

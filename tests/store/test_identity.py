@@ -52,7 +52,30 @@ HISTORIES = {
     ),
     "overlapping pages": ("id,sku,text;1,A,Red;1,A,Red", "id,sku,text;1,A,Red;2,A,Big;2,A,Big", "A Red,A Big"),
     "taken to another app": (f'id,sku,text;1,A,"{LONG}"', f'Review ID,sku,body;77,A,"{LONG}"', f"A {LONG}"),
-    "a lone edit": ("id,sku,text;1,A,Red", "id,sku,text;1,A,Big", "A Big"),
+    "a lone edit": ("id,sku,text;7,A,Red", "id,sku,text;7,A,Big", "A Big"),
+    "two apps that share only their first number": (
+        "id,sku,text;1,A,Red",
+        "id,sku,text;1,A,Big;2,A,Hot",
+        "A Red,A Big,A Hot",
+    ),
+    "the first review edited": ("id,sku,text,author;1,A,Red,Ada", "id,sku,text,author;1,A,Big,Ada", "A Big"),
+    "the first review edited beside another": (
+        "id,sku,text;1,A,Red;2,A,Hot",
+        "id,sku,text;1,A,Big;2,A,Hot",
+        "A Big,A Hot",
+    ),
+    "the first review erased": ("id,sku,text;1,A,Red", "id,sku,text;1,A,", ""),
+    "the first review hidden": ("id,sku,text;1,A,Red", "id,sku,text,hidden;1,A,Red,1", ""),
+    "two apps that began on one day": (
+        "id,sku,text,date;1,A,Red,2026-01-01;2,A,Big,2026-01-02",
+        "id,sku,text,date;1,A,Old,2026-01-01;2,A,Hot,2026-01-05",
+        "A Red,A Big,A Old,A Hot",
+    ),
+    "an answer edited under its question's id": (
+        "id,sku,question,answer;1,A,Big?,Yes;1,A,Big?,Very",
+        "id,sku,question,answer;1,A,Big?,Yes;1,A,Big?,No",
+        "A Q: Big? A: Yes,A Q: Big? A: No",
+    ),
     "edits that keep their dates": (
         "id,sku,text,date;1,A,Red,2026-01-01;2,A,Big,2026-01-02",
         "id,sku,text,date;1,A,Old,2026-01-01;2,A,Hot,2026-01-02",
