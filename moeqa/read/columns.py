@@ -7,10 +7,9 @@ from functools import lru_cache
 from typing import Any
 
 from moeqa.errors import InputError
-from moeqa.read.dialects import ALIASES, DIALECTS, MODERATION_FIELDS, PRODUCT_FIELDS
+from moeqa.read.dialects import ALIASES, DIALECTS, MODERATION_FIELDS, PRODUCT_FIELDS, VALUE_KEYS
 
 CONTENT_FIELDS = ("text", "pros", "cons", "description", "features", "question")
-OWN_TEXT = "#text"  # the key of an XML element's text, beside its attributes
 _EVERY_COLUMN = {"sku", "skus", *MODERATION_FIELDS}
 _MAY_REPEAT = {"author", "email", "role", "price"}
 _MAY_BE_OBJECTS = {"rating", "details"}
@@ -40,9 +39,13 @@ def _cell(value: Any, path: tuple[str, ...]) -> Any:
     if isinstance(value, list) and path:
         cells = [cell for item in value if (cell := _cell(item, path)) is not _ABSENT]
         return _ABSENT if not cells else cells[0] if len(cells) == 1 else cells
+    if not isinstance(value, dict):
+        return _ABSENT if path else value
     if not path:
-        return value.get(OWN_TEXT, value) if isinstance(value, dict) else value
-    inner = [cell for key, cell in value.items() if normal(key) == path[0]] if isinstance(value, dict) else []
+        return next((_cell(value[key], ()) for key in VALUE_KEYS if key in value), value)
+    # PowerReviews lists properties as {"key": "pros", "value": [...]}.
+    named = [(str(value["key"]), value.get("value"))] if "key" in value else []
+    inner = [cell for key, cell in (*value.items(), *named) if normal(key) == path[0]]
     return _cell(inner[0], path[1:]) if inner else _ABSENT
 
 

@@ -6,11 +6,18 @@ A dot leads into a nested object, as in `details.comments`.
 from dataclasses import dataclass, field
 from typing import Any
 
+
+def _spelt(starts: str, ends: str) -> str:
+    """Each start with each end, where "-" stands for none."""
+    return "".join(f"{start}{end} " for start in starts.split() for end in ends.split()).replace("-", "")
+
+
+_FLAG = "- is review comment flags. moderation."
 ALIASES = {
     # The product
     "product_id": "productid commentpostid productexternalid itemid pageid productpageid details.productpageid "
     "clothingid entitypkvalue shopifyproductid domainkey product.id product.productid product.externalid "
-    "itemreviewed.productid",
+    "itemreviewed.productid idproduct",
     "parent_id": "parentasin productparent parentproductid productparentid parentsku itemgroupid productgroupid "
     "inproductgroupwithid",
     "sku": "asin productsku sku variantsku childasin productcode productnumber product.sku itemreviewed.sku "
@@ -20,17 +27,17 @@ ALIASES = {
     "product": "product item productname producttitle product.name itemreviewed.name productids.gtins.gtin gtin",
     "product_name": "producttitle productname originalproductname product.name itemreviewed.name producthandle handle",
     # The review
-    "id": "reviewid reviewsid commentid ugcid merchantreviewid answerid id",
+    "id": "reviewid reviewsid commentid ugcid merchantreviewid idproductcomment answerid id",
     "text": "reviewtext reviewbody reviewcontent reviewmessage commentcontent body review text content comment "
     "comments reviewstext customerreview reviewcomment reviewcomments reviewdescription reviewdetail verifiedreviews "
     "details.comments reviews feedback message",
     "title": "reviewtitle reviewheadline reviewheading reviewsummary summary headline details.headline reviewstitle "
     "title subject",
-    "pros": "pros.pro pros reviewpros positivenotes.itemlistelement.name",
-    "cons": "cons.con cons reviewcons negativenotes.itemlistelement.name",
+    "pros": "pros.pro pros reviewpros pro advantages positivenotes.itemlistelement.name details.properties.pros",
+    "cons": "cons.con cons reviewcons con disadvantages negativenotes.itemlistelement.name details.properties.cons",
     "rating": "rating starrating reviewscore reviewrating.ratingvalue reviewrating overall stars score reviewsrating "
     "reviewstars ratingvalue overallrating rate userrating metrics.rating ratings.overall ratings.value rating.value "
-    "ratings",
+    "ratings reviewstarrating star",
     "best_rating": "bestrating reviewrating.bestrating ratingrange ratingscale maxrating ratings.overall.max",
     "helpful_votes": "helpfulvotes helpfulvote helpful helpfulnessnumerator vote thumbsup votesup reviewvotesup "
     "helpfulcount reviewsnumhelpful positivefeedbackcount totalpositivefeedbackcount totalposfeedbackcount "
@@ -39,29 +46,40 @@ ALIASES = {
     "source": "source",
     "date": "unixtime answertime answerdate answeredat unixreviewtime reviewdate reviewcreationdate commentdate "
     "timestamp date createdat datecreated createddate details.createddate datepublished reviewtimestamp reviewsdate "
-    "reviewcreatedutc submissiontime submissiondate reviewtime time",
+    "reviewcreatedutc submissiontime submissiondate reviewtime dateadded dateadd publishedat time",
     "updated": "updatedat dateupdated updateddate details.updateddate datemodified modifiedat lastmodificationtime",
     # Its writer
     "reviewer_id": "reviewerid userid customerid authorid reviewuserid reviewer.reviewerid reviewer.id user.userid "
-    "consumer.id",
+    "consumer.id idcustomer",
     "email": "email revieweremail commentauthoremail authoremail customeremail useremail reviewemail consumeremail "
     "reviewer.email",
     "author": "reviewername author authorname commentauthor customername consumername nickname usernickname username "
     "reviewusername reviewsusername displayname profilename reviewer author.name reviewer.name user.displayname "
     "consumer.displayname details.nickname",
     # Whether the shop shows it. Every one of these columns counts, not only the best.
-    "status": "reviewstatus commentapproved curated moderationstatus approvalstatus publishstatus publicationstatus "
-    "moderation moderationstate reviewstate status state visibility",
+    "status": _spelt(
+        "- review comment answer moderation moderated moderator approval publish published publication",
+        "status state statuscode statusname",
+    )
+    + _spelt("status. state. moderation. reviewstatus. moderationstatus.", "status state name label value")
+    + "commentapproved curated moderation approval visibility",
     "status_id": "statusid",
-    "published": "published ispublished approved isapproved visible isvisible public ispublic active isactive live "
-    "islive enabled isenabled displayed isdisplayed reviewpublished reviewapproved",
-    "hidden": "hidden ishidden hide spam isspam deleted isdeleted removed isremoved archived isarchived private "
-    "isprivate rejected isrejected unpublished isunpublished pending ispending draft isdraft internal isinternal "
-    "trashed deletedat hiddenat removedat archivedat",
-    "reply": "isreply isresponse isstoreowner isshopreply ismerchant commentparent parentreviewid parentcommentid "
-    "inreplyto replyto",
-    "role": "commenttype type recordtype rowtype entrytype reviewtype posttype authortype usertype authorrole role "
-    "source commentagent commentauthor",
+    "published": _spelt(_FLAG, "published publish approved visible public active live enabled displayed validated")
+    + _spelt("show shown display displayed visible", "- onsite onwebsite onstore onstorefront")
+    + "validate publishedat approvedat",
+    "hidden": _spelt(
+        f"{_FLAG} markedas",
+        "hidden hide spam deleted removed archived private rejected unpublished pending draft internal trashed "
+        "disabled blocked",
+    )
+    + _spelt("deleted hidden removed archived rejected unpublished trashed", "at")
+    + _spelt("hidden ishidden deleted isdeleted", "byadmin bymoderator"),
+    "reply": _spelt("is isshop isstore isowner isadmin ismerchant isseller", "reply response")
+    + _spelt("is", "storeowner shopowner merchant admin staff")
+    + _spelt("inreplyto replyto parentreview parentcomment", "- id")
+    + "commentparent parent parentid",
+    "role": _spelt("- comment record row entry review post author user reviewer author. user. reviewer.", "type role")
+    + "kind source commentagent commentauthor",
     # Catalogues
     "description": "productdescription description bodyhtml",
     "features": "features feature bulletpoints",
@@ -78,6 +96,10 @@ ALIASES = {
 }
 PRODUCT_FIELDS = ("product_id", "parent_id", "sku", "skus", "handle", "product")
 MODERATION_FIELDS = ("status", "status_id", "published", "hidden", "reply", "role")
+
+# The keys under which XML, MongoDB, JSON-LD and WordPress wrap a plain value.
+OWN_TEXT = "#text"  # an XML element's text, beside its attributes
+VALUE_KEYS = (OWN_TEXT, "$oid", "$date", "$numberInt", "$numberLong", "$numberDouble", "@value", "rendered")
 
 VARIANT_ALIASES = {
     "parent": "parent parentid parentasin parentsku parentproductid productparent productid product handle",
@@ -109,12 +131,17 @@ DIALECTS = (
     Dialect("detail title", {"text": "detail"}),
     Dialect("detail nickname", {"text": "detail"}),
     *(
-        Dialect(f"status {sign}", {"status": "", "status_id": "status"})
-        for sign in ("ratingcode", "detail", "sku review customername")
+        Dialect(f"{status} {sign}", {"status": "", "status_id": status})
+        for status in ("status", "reviewstatus")
+        for sign in ("ratingcode", "detail", "sku review customername", "sku review nickname")
     ),
+    Dialect("averagerating nickname summary", {"rating": "rating averagerating"}),
+    # PrestaShop and Shopware
+    Dialect("content grade", {"rating": f"{ALIASES['rating']} grade"}),
+    Dialect("content points", {"rating": f"{ALIASES['rating']} points"}),
     # Shopify's and WooCommerce's lists of products, where `id` is the product's
     Dialect("id bodyhtml", {"product_id": "productid id", "id": "", "skus": "variants.sku"}),
-    Dialect("id sku shortdescription", {"product_id": "productid id", "id": ""}),
+    Dialect("id sku shortdescription", {"product_id": "productid id", "id": "", "parent_id": "parent"}),
     # Okendo and others that call the writer `name`
     *(Dialect(f"name {sign}", {"author": f"{ALIASES['author']} name"}) for sign in ("body", "email")),
     # schema.org, where `name` is a review's title

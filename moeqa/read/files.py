@@ -94,6 +94,8 @@ class FileReader:
             # A review that is withdrawn by its id needs no product.
             names = self._names(fields, required=not (review.id and (withheld or not review.text)))
             reason, updated = withheld or (None if review.text else "no text"), None
+            if not reason and conventions.is_unticked(row):
+                reason = "not published (blank where other rows say published)"
             with suppress(InputError):
                 updated = parse_moment(fields.get("updated"), day_first)
             review = replace(review, product_id=names[0].text if names else None)

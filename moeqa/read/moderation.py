@@ -8,7 +8,7 @@ from unicodedata import normalize
 from moeqa.errors import StatusError
 from moeqa.read.columns import is_listing, normal
 
-_YES = set("1 true yes y t x on ✓ ✔ ✅ ☑ wahr vrai verdadero ja oui sí".split())
+_YES = set("1 true yes y t x on checked ✓ ✔ ✅ ☑ wahr vrai verdadero ja oui sí".split())
 _NO = set("0 -1 false no n f off ✗ ✘ ❌ ☐ - falsch faux falso nein non".split())
 _SHOWN = _YES | set(
     "ok published publish approved approve accepted active live visible public verified enabled shown displayed "
@@ -28,11 +28,10 @@ _MEANINGS = {
     "published": _IS_SHOWN,
     "hidden": _IS_SHOWN | dict.fromkeys(_YES, False) | dict.fromkeys(_NO, True),
 }
-_REPLIES = set(
-    "reply response shopreply storereply merchantreply ownerreply sellerreply merchantresponse sellerresponse "
-    "ownerresponse".split()
-)
 _STAFF = set("shop store merchant seller owner storeowner shopowner shopmanager admin administrator staff".split())
+_REPLIES = {who + what for who in ("", *_STAFF) for what in ("reply", "response")}
+# These columns may as well name a product's parent, so they mark only rows that lack their rating.
+_PARENTS = {"parent", "parentid"}
 _NOTES = set("ordernote shoporder internalnote privatenote webhookdelivery actionlog pingback trackback".split())
 _NOT_CUSTOMERS = _REPLIES | _STAFF | _NOTES | {"note"}
 # Columns in which only these words mark a row as no customer's review.
@@ -44,6 +43,10 @@ _DATE = re.compile(r"\d{9}|\d+[/.-]\d+[/.-]\d+|\w+ \w+,? \d{4}")
 def _word(cell: Any) -> str:
     text = normalize("NFKC", str(cell)[:60]).strip().removesuffix(".0").replace("\ufe0f", "")
     return text if text.startswith("-") else normal(text) or text
+
+
+def is_tick(cell: Any) -> bool:
+    return _word(cell) not in _WITHHELD
 
 
 class Moderation:
@@ -61,7 +64,8 @@ class Moderation:
             for column, cell in fields.get(field, {}).items():
                 if _says_nothing(column, cell, fields):
                     continue
-                word = "1" if field in ("published", "hidden") and _DATE.match(str(cell)) else _word(cell)
+                is_time = _DATE.match(str(cell)) or (normal(column).endswith("at") and _word(cell) not in _NO)
+                word = "1" if field in ("published", "hidden") and is_time else _word(cell)
                 is_shown = self._taught.get(word, _MEANINGS[field].get(word))
                 if is_shown is None:
                     doubt = (
@@ -85,8 +89,10 @@ def _says_nothing(column: Any, cell: Any, fields: Mapping[str, Any]) -> bool:
 def _not_a_review(fields: Mapping[str, Any]) -> Iterator[str]:
     # The shop may well be the one who answers a question, or describes a product.
     is_review = "question" not in fields and not is_listing(fields)
-    if is_review and any(_word(cell) not in _NO for cell in fields.get("reply", {}).values()):
-        yield "a reply to a review"
+    is_unrated = "rating" in fields and _word(fields["rating"] or 0) == "0"
+    for column, cell in fields.get("reply", {}).items():
+        if is_review and _word(cell) not in _NO and (is_unrated or normal(column) not in _PARENTS):
+            yield "a reply to a review"
     for column, cell in fields.get("role", {}).items():
         if _word(cell) in _ROLES.get(normal(column), _NOT_CUSTOMERS if is_review else _NOTES):
             yield f"not a customer's review ({_word(cell)!r})"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from moeqa.read.columns import OWN_TEXT, Columns, normal
-from moeqa.read.dialects import MODERATION_FIELDS, PRODUCT_FIELDS
+from moeqa.read.columns import Columns, is_listing, normal
+from moeqa.read.dialects import MODERATION_FIELDS, OWN_TEXT, PRODUCT_FIELDS
 
 _REVIEW_KEYS = {"reviews", "review", "productreviews", "fullreview"}
 _WRAPPER_KEYS = _REVIEW_KEYS | set(
@@ -56,11 +56,18 @@ def _unwrapped(document: dict[Any, Any], wrappers: list[Any], columns: Columns, 
                 yield record
             elif normal(key) in _REVIEW_KEYS or columns.has_content(columns.pick(record)):
                 found = True
+                record = _as_review(record, columns) if normal(key) in _REVIEW_KEYS else record
                 yield _beneath(record | listed.get(str(record.get("product_id")), {}), product | about_it)
     if columns.pick(shell).get("description") and product and _is_about_a_product(shell):
         yield _beneath(shell, product)
     elif not found and any(document[key] for key in wrappers) and _is_about_a_product(document):
         yield from _for_each_product(document)
+
+
+def _as_review(record: dict[Any, Any], columns: Columns) -> dict[Any, Any]:
+    """A review's `description` is the customer's text, and not the shop's."""
+    fields = columns.pick(record)
+    return record | {"text": fields.get("description")} if is_listing(fields) else record
 
 
 def _is_one_review(key: Any, inner: Any) -> bool:

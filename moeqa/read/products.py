@@ -1,5 +1,6 @@
 """The names that exports give a product, and which of them mean the same one."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from moeqa.read.values import parse_id
 PARENT, ID, HANDLE, SKU, OTHER = range(5)
 _ONE_A_PRODUCT = {PARENT, ID, HANDLE}
 _PLACEHOLDERS = {"0", "-", "n/a", "na", "none", "unknown", "default"}
+_SHOPIFY_ID = re.compile(r"(?:gid://shopify/Product/|shopify-)(\d+)")  # as its GraphQL API and Okendo write it
 
 
 class Name(NamedTuple):
@@ -38,7 +40,9 @@ def product_names(fields: Mapping[str, Any]) -> tuple[Name, ...]:
         # A spare name that a spreadsheet has spoilt does not cost the row.
         with suppress(*([InputError] if names else [])):
             if text := parse_id(cell):
-                names.append(Name(kind, text))
+                names.append(Name(kind, text.removeprefix("id:") if kind == PARENT else text))  # WooCommerce's
+                if wrapped := _SHOPIFY_ID.fullmatch(text):
+                    names.append(Name(OTHER, wrapped[1]))
     return tuple(dict.fromkeys(names))
 
 

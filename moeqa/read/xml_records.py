@@ -10,8 +10,9 @@ from defusedxml.ElementTree import iterparse
 
 from moeqa import limits
 from moeqa.errors import InputError, LimitError
-from moeqa.read.columns import OWN_TEXT, Columns, normal
+from moeqa.read.columns import Columns, normal
 from moeqa.read.delimited import NumberedRecord
+from moeqa.read.dialects import OWN_TEXT
 from moeqa.read.nested import records_in
 from moeqa.read.streams import open_bytes
 

@@ -68,6 +68,24 @@ LAYOUTS = {
             | {"curated": "not-yet", "published": True, "reviewer": {"id": 5, "name": "Ada"}}
         ]
     },
+    "magento-grid.csv": f"ID,Created At,Status,Nickname,Review,Visibility,Type,SKU,Rating\n1,{DAY},Approved,Ada,{TEXT},"
+    f"Main Website,Guest,7,4\n2,{DAY},Not Approved,Bo,Held,Main Website,Customer,7,1",
+    "magento.json": [
+        {"entity_pk_value": 7, "nickname": "Ada", "detail": TEXT, "review_status": 1, "created_at": DAY}
+        | {"ratings": [{"value": 4}]},
+        {"entity_pk_value": 7, "nickname": "Bo", "detail": "Held", "review_status": 2},
+    ],
+    "magento-graphql.json": {
+        "sku": "7",
+        "reviews": {"items": [{"average_rating": 80, "summary": "", "text": TEXT, "created_at": DAY, "nickname": "A"}]},
+    },
+    "prestashop.csv": f"id_product_comment;id_product;content;grade;validate;date_add\n1;7;{TEXT};4;1;{DAY}\n"
+    f"2;7;Held;1;0;{DAY}",
+    "shopware.json": [{"productId": "7", "content": TEXT, "points": 4, "comment": "Sorry", "createdAt": DAY}],
+    "mongodb.json": [
+        {"_id": {"$oid": "a1"}, "sku": "7", "text": TEXT, "rating": {"$numberInt": "4"}, "createdAt": {"$date": DAY}},
+        {"_id": {"$oid": "a2"}, "sku": "7", "text": "Gone", "deletedAt": {"$date": {"$numberLong": "1769817600000"}}},
+    ],
     "page.jsonld": {
         "@graph": [
             {"@type": "Organization", "name": "Shop", "description": "We sell mugs."},
@@ -136,11 +154,62 @@ def test_an_unusable_rating_is_reported(write, rating):
         ("deleted_at", "NULL", "2026-01-31 10:00:00"),
         ("author_type", "verified_buyer", "Store Owner"),
         ("source", "web", "reply"),
+        ("comment_status", "approved", "spam"),
+        ("Published Status", "Published", "Unpublished"),
+        ("show_on_site", "yes", "no"),
+        ("marked_as_spam", "0", "1"),
+        ("is_hidden_by_admin", "0", "1"),
+        ("is_owner_reply", "0", "1"),
+        ("in_reply_to_id", "", "4"),
+        ("reviewer_type", "customer", "merchant"),
+        ("kind", "review", "admin_reply"),
     ],
 )
 def test_any_column_that_withholds_a_row_counts(write, column, shown, withheld):
     reviews, _ = read(write, f"sku,text,status,{column}\nA,Red,ok,{shown}\nA,Secret,ok,{withheld}\n")
     assert [review.text for review in reviews] == ["Red"]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        {"moderation": {"status": "rejected"}},
+        {"status": {"id": 2, "name": "Pending"}},
+        {"flags": {"spam": True}},
+        {"author": {"name": "Bo", "role": "admin"}},
+        {"parent_id": 1, "rating": None},
+    ],
+    ids=str,
+)
+def test_an_object_or_a_parent_withholds_a_row(write, mark):
+    rows = [{"sku": "A", "text": "Red", "parent_id": 9, "rating": 5}, {"sku": "A", "text": "Secret"} | mark]
+    assert [review.text for review in read(write, rows, "a.json")[0]] == ["Red"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "shown"),
+    [
+        ("approved", ["checked", ""], "0"),
+        ("published_at", ["", "2 days ago"], "1"),
+        ("published", ["", ""], "01"),
+        ("published", ["TRUE", "", "FALSE"], "01"),
+        ("published_at,status", [f"{DAY},ok", ",ok"], "01"),
+    ],
+)
+def test_a_blank_withholds_only_in_a_column_that_never_says_no(write, header, cells, shown):
+    reviews, _ = read(write, f"sku,text,{header}\n" + "".join(f"A,{n},{cell}\n" for n, cell in enumerate(cells)))
+    assert "".join(review.text for review in reviews) == shown
+
+
+def test_a_reviews_description_is_not_the_products(write):
+    page = {"@type": "Product", "sku": "A", "review": [{"@type": "Review", "description": "Ask jo@example.com"}]}
+    assert [(r.source, r.text) for r in read(write, page, "a.json")[0]] == [("review", "Ask [email]")]
+
+
+def test_pros_and_cons_among_powerreviews_properties(write):
+    properties = [{"key": "size", "value": ["M"]}, {"key": "cons", "value": ["Loud", "Slow"]}]
+    (review,), _ = read(write, [{"page_id": "A", "details": {"comments": "Red.", "properties": properties}}], "a.json")
+    assert review.text == "Red.\nCons: Loud\nCons: Slow"
 
 
 def test_a_column_that_is_no_status_can_be_ignored(write):

@@ -46,6 +46,21 @@ def test_variants_share_their_parents_reviews(index, store, stored):
     assert (counts(store), len(stored("C2"))) == ({"P": 3}, 3)
 
 
+@pytest.mark.parametrize("parent", ["M", "id:7"])
+def test_woocommerces_variations_share_their_parents_reviews(index, stored, parent):
+    index("product_id,text\n7,Old\n")
+    index(f"ID,SKU,Short description,Description,Parent\n7,M,,Tin,\n8,M-1,,,{parent}\n")
+    index("sku,text\nM-1,Red\n")
+    assert sorted(stored("7").values()) == sorted(stored("8").values()) == ["Old", "Red", "Tin"]
+
+
+@pytest.mark.parametrize("ids", [("7", "gid://shopify/Product/7"), ("shopify-7", "7")])
+def test_shopifys_id_in_any_spelling(index, stored, ids):
+    for name, text in zip(ids, ("Red", "Big"), strict=True):
+        index(f"product_id,text\n{name},{text}\n")
+    assert [sorted(stored(name).values()) for name in ids] == [["Big", "Red"]] * 2
+
+
 def test_a_table_of_variants(index, cli, write, store, stored):
     index("product_id,text\n1,Red\n2,Big\n3,Hot\n")
     assert cli("index", "--variants", write("v.csv", "Parent;Variant\n1;2\n1;4\n"), "--store", store)[0] == 0
