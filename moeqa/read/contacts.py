@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from phonenumbers import PhoneNumberMatch
 
+_UNIT = r"(?:[kmg]?hz|fps|rpm|psi|dpi|m?ah|[km]?wh?|v|[mc]m|[kmgt]b|[kmg]bps|lbs?|kg|oz|ml)\b"
+_MEASURED = re.compile(rf" ?{_UNIT}", re.I)
 _EMAIL = re.compile(
-    r"[\w.%+-]{1,64}(?:[@＠]| ?[\[(]at[\])] ?)(?:[\w-]{1,63}(?:\.| ?[\[(]dot[\])] ?)){1,8}[a-z]{2,24}\b",
+    rf"(?:\b\w['’])?[\w.%+-]{{1,64}}(?:[@＠]| ?[\[(]at[\])] ?)(?![\d.]{{1,9}}{_UNIT})"  # but not "4K@60Hz.It works"
+    r"(?:[\w-]{1,63}(?:\.| ?[\[(]dot[\])] ?)){1,8}[a-z]{2,24}\b",
     re.I,
 )
-_SEVEN_DIGITS = re.compile(r"\d(?:[ ()./–-]{0,3}\d){6}")
+_SEVEN_DIGITS = re.compile(r"\d(?:[ ()./‐-–-]{0,3}\d){6}")
 _REGIONS = ("US", "GB", "IN", "AU")  # whose numbers are known without a country code
 _INVITATION = re.compile(
     r"\b(?:call(?:ed|ing)?|ring|text|sms|dial|tel|(?:tele)?phone|mobile|cell|fax|whatsapp|contact|reach|"
@@ -24,7 +27,7 @@ _LABEL = re.compile(
     re.I,
 )
 # As North Americans, and as the British and Australians, group their digits.
-_PHONE_GROUPS = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[.–-])\d{3}[ .–-]\d{4}\b")
+_PHONE_GROUPS = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[./‐-–-])\d{3}[ .‐-–-]\d{4}(?!\d)")
 _SPACED_GROUPS = re.compile(r"(?:1 )?\d{3} \d{3}[ -]\d{4}|\(?0\d{1,4}\)?[ -]\d{3,6}(?:[ -]\d{3,4})?|07\d{9}")
 _MEASURE_OR_DATE = re.compile(r".*\d ?[x×/] ?\d.*|(?:19|20)\d\d[ .–-]+(?:(?:19|20)\d\d|\d\d?[.-]\d\d?)", re.I)
 
@@ -56,6 +59,8 @@ def _is_a_phone(match: "PhoneNumberMatch", text: str) -> bool:
         return False
     if _PHONE_GROUPS.match(digits):
         return True
+    if _MEASURED.match(text, match.end) and "+" not in digits:
+        return False
     if _MEASURE_OR_DATE.fullmatch(digits) or text[match.end : match.end + 1].isalpha():
         return False
     is_spaced = _SPACED_GROUPS.fullmatch(digits) and is_valid_number(match.number)
