@@ -12,7 +12,7 @@ def _spelt(starts: str, ends: str) -> str:
     return "".join(f"{start}{end} " for start in starts.split() for end in ends.split()).replace("-", "")
 
 
-_FLAG = "- is review comment flags. moderation."
+_FLAG = "- is review flags. moderation."  # not "comment": Yotpo's "Comment Public" is about the shop's reply
 ALIASES = {
     # The product
     "product_id": "productid commentpostid productexternalid itemid pageid productpageid details.productpageid "
@@ -33,8 +33,8 @@ ALIASES = {
     "details.comments reviews feedback message",
     "title": "reviewtitle reviewheadline reviewheading reviewsummary summary headline details.headline reviewstitle "
     "title subject",
-    "pros": "pros.pro pros reviewpros pro advantages positivenotes.itemlistelement.name details.properties.pros",
-    "cons": "cons.con cons reviewcons con disadvantages negativenotes.itemlistelement.name details.properties.cons",
+    "pros": "pros.pro pros reviewpros advantages positivenotes.itemlistelement.name details.properties.pros",
+    "cons": "cons.con cons reviewcons disadvantages negativenotes.itemlistelement.name details.properties.cons",
     "rating": "rating starrating reviewscore reviewrating.ratingvalue reviewrating overall stars score reviewsrating "
     "reviewstars ratingvalue overallrating rate userrating metrics.rating ratings.overall ratings.value rating.value "
     "ratings reviewstarrating star",
@@ -46,7 +46,7 @@ ALIASES = {
     "source": "source",
     "date": "unixtime answertime answerdate answeredat unixreviewtime reviewdate reviewcreationdate commentdate "
     "timestamp date createdat datecreated createddate details.createddate datepublished reviewtimestamp reviewsdate "
-    "reviewcreatedutc submissiontime submissiondate reviewtime dateadded dateadd publishedat time",
+    "reviewcreatedutc submissiontime submissiondate reviewtime dateadded dateadd created publishedat time",
     "updated": "updatedat dateupdated updateddate details.updateddate datemodified modifiedat lastmodificationtime",
     # Its writer
     "reviewer_id": "reviewerid userid customerid authorid reviewuserid reviewer.reviewerid reviewer.id user.userid "
@@ -59,14 +59,14 @@ ALIASES = {
     # Whether the shop shows it. Every one of these columns counts, not only the best.
     "status": _spelt(
         "- review comment answer moderation moderated moderator approval publish published publication",
-        "status state statuscode statusname",
+        "status state statusname",
     )
     + _spelt("status. state. moderation. reviewstatus. moderationstatus.", "status state name label value")
     + "commentapproved curated moderation approval visibility",
     "status_id": "statusid",
-    "published": _spelt(_FLAG, "published publish approved visible public active live enabled displayed validated")
-    + _spelt("show shown display displayed visible", "- onsite onwebsite onstore onstorefront")
-    + "validate publishedat approvedat",
+    "published": _spelt(_FLAG, "published publish approved visible public active live enabled displayed")
+    + _spelt("show shown display displayed visible", "onsite onwebsite onstore onstorefront")
+    + "show shown validate publishedat approvedat",
     "hidden": _spelt(
         f"{_FLAG} markedas",
         "hidden hide spam deleted removed archived private rejected unpublished pending draft internal trashed "
@@ -142,11 +142,14 @@ DIALECTS = (
     # Shopify's and WooCommerce's lists of products, where `id` is the product's
     Dialect("id bodyhtml", {"product_id": "productid id", "id": "", "skus": "variants.sku"}),
     Dialect("id sku shortdescription", {"product_id": "productid id", "id": "", "parent_id": "parent"}),
+    # WordPress's posts, where `comment_status` says whether they take comments
+    Dialect("commentstatus poststatus", {"status": "poststatus"}),
     # Okendo and others that call the writer `name`
     *(Dialect(f"name {sign}", {"author": f"{ALIASES['author']} name"}) for sign in ("body", "email")),
     # schema.org, where `name` is a review's title
     Dialect("name reviewbody author", {"title": "headline name"}),
     Dialect("name reviewrating author", {"title": "headline name"}),
+    Dialect("pro con", {"pros": "pro", "cons": "con"}),
     Dialect("name description", {"product_name": f"{ALIASES['product_name']} name"}),
     *(
         Dialect(word + scale, {"rating": word + scale}, {"best_rating": best})

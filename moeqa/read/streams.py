@@ -81,12 +81,13 @@ def read_lines(path: Path) -> Iterator[str]:
 
 def _is_from_windows(path: Path) -> bool:
     """Windows-1252 can pass for UTF-8 in places, as in CAFÉ®, but what it then spells is rare and not Western."""
-    lead = 0
+    strays = beyond_ascii = 0
     for line in filterfalse(str.isascii, _lines(path, "utf-8", "surrogateescape")):
         if _WESTERN.search(line):
             return False
-        lead += sum(1 if _STRAY.match(char) else -1 for char in line if not char.isascii())
-    return lead > 0
+        strays += len(_STRAY.findall(line))
+        beyond_ascii += len(line) - len(line.encode("ascii", "ignore"))
+    return strays > beyond_ascii / 2
 
 
 def _lines(path: Path, encoding: str, errors: str) -> Iterator[str]:

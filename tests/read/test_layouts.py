@@ -201,6 +201,18 @@ def test_a_blank_withholds_only_in_a_column_that_never_says_no(write, header, ce
     assert "".join(review.text for review in reviews) == shown
 
 
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Comment Public", "false"),
+        ("post_status,comment_status", "publish,open"),
+        ("statusCode,display,pro", "200,OLED,true"),
+    ],
+)
+def test_columns_about_other_things_change_nothing(write, header, cells):
+    assert [review.text for review in read(write, f"sku,text,{header}\nA,Red,{cells}\n")[0]] == ["Red"]
+
+
 def test_a_reviews_description_is_not_the_products(write):
     page = {"@type": "Product", "sku": "A", "review": [{"@type": "Review", "description": "Ask jo@example.com"}]}
     assert [(r.source, r.text) for r in read(write, page, "a.json")[0]] == [("review", "Ask [email]")]
