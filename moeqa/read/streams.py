@@ -4,9 +4,7 @@ import codecs
 import gzip
 import io
 import json
-import re
 from collections.abc import Iterator
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -14,11 +12,8 @@ from moeqa import limits
 from moeqa.errors import InputError
 
 _OPENING_CHARS = 2**20
-# The codecs' error handler for stray bytes in UTF-8, as a paste from Word leaves them.
+# The codecs' error handler for bytes that are not UTF-8: Excel saves them, and so does a paste from Word.
 _AS_WINDOWS = "moeqa.cp1252"
-_ON_BAD_BYTES = {"utf-8": _AS_WINDOWS, "utf-8-sig": _AS_WINDOWS, "cp1252": "surrogateescape"}
-_STRAY = re.compile("[\udc80-\udcff]")  # as surrogateescape marks a byte
-_WESTERN = re.compile("[\xa0-\xff\u2010-\u20ac]")  # letters, punctuation and currency signs
 
 
 def _as_windows(error: Any) -> tuple[str, int]:
@@ -71,31 +66,12 @@ def read_lines(path: Path) -> Iterator[str]:
     """Lines with their line ends."""
     with open_bytes(path) as content:
         encoding = json.detect_encoding(content.read(4))  # UTF-8, -16 or -32, for any text that opens in ASCII
-    if encoding == "utf-8" and _is_from_windows(path):
-        encoding = "cp1252"
-    for number, line in enumerate(_lines(path, encoding, _ON_BAD_BYTES.get(encoding, "replace")), 1):
-        if _STRAY.search(line):
-            raise InputError(f"line {number} of {path} is neither UTF-8 nor Windows-1252; save the file as UTF-8")
-        yield line.removeprefix("\ufeff") or "\n"
-
-
-def _is_from_windows(path: Path) -> bool:
-    """Windows-1252 can pass for UTF-8 in places, as in CAFÉ®, but what it then spells is rare and not Western."""
-    strays = beyond_ascii = 0
-    for line in filterfalse(str.isascii, _lines(path, "utf-8", "surrogateescape")):
-        if _WESTERN.search(line):
-            return False
-        strays += len(_STRAY.findall(line))
-        beyond_ascii += len(line) - len(line.encode("ascii", "ignore"))
-    return strays > beyond_ascii / 2
-
-
-def _lines(path: Path, encoding: str, errors: str) -> Iterator[str]:
-    with io.TextIOWrapper(open_bytes(path), encoding, errors) as file:
+    on_bad_bytes = _AS_WINDOWS if encoding.startswith("utf-8") else "replace"
+    with io.TextIOWrapper(open_bytes(path), encoding, on_bad_bytes) as file:
         while line := file.readline(limits.LINE_CHARS + 1):
             if len(line) > limits.LINE_CHARS:
                 limits.require_within(len(line), limits.LINE_CHARS, f"the length of a line of {path}")
-            yield line
+            yield line.removeprefix("\ufeff") or "\n"
 
 
 def opening_lines(lines: Iterator[str], count: int) -> list[str]:
