@@ -88,17 +88,17 @@ class _Asker:
         return asker
 
     def ask(self, question: str, product: str | None) -> Answer:
-        ask = partial(_engine(self.model, self.store, self.run).ask, **self.options)
+        ask = partial(_engine(self.model, self.store, self.run).ask, question, **self.options)
         if self.by_product is None:
-            return ask(question, product_id=product)
+            return ask(product_id=product)
         if None in self.by_product or not self.by_product:
-            return ask(question, reviews=self.by_product.get(None, []))
+            return ask(reviews=self.by_product.get(None, []))
         named = map(str, self.by_product)
         if product is None and len(self.by_product) > 1:
             raise several_products(list(named))
         if product is not None and product not in self.by_product:
             raise unknown_product(product, named)
-        return ask(question, reviews=self.by_product[product or next(named)])
+        return ask(reviews=self.by_product[product or next(named)])
 
     def rows(self, questions: list[tuple[str, str | None]]) -> list[dict[str, Any]]:
         rows = []

@@ -3,7 +3,7 @@
 import shutil
 import sys
 import textwrap
-from typing import Any
+from typing import Any, Literal
 
 from moeqa.answer.results import Answer, Evidence
 from moeqa.read.reviews import ANSWER, DESCRIPTION, kind_of
@@ -37,25 +37,26 @@ def answer_text(answer: Answer) -> str:
         lines = ["Unknown: the reviews don't say" + (" for sure." if answer.evidence else ".")]
     else:
         lines = [_HEADLINES[answer.verdict] + _who_says(answer)]
-    sides = {"no": "Say no", "yes": "Say yes"} if answer.verdict == "no" else {"yes": "Say yes", "no": "Say no"}
-    headings = {**sides, None: None if answer.verdict == "answered" else "Related"}
-    for side, heading in headings.items():
+    for side in (*_sides(answer), None):
         if pieces := [piece for piece in answer.evidence if piece.side == side]:
+            heading = f"Say {side}" if side else None if answer.verdict == "answered" else "Related"
             lines += ["", *filter(None, [heading]), *map(_evidence_line, pieces)]
     if others := answer.analysis["other_questions"]:
         lines += ["", f"That is for the first question. Ask separately: {' '.join(others)}"]
     return "\n".join(lines)
 
 
+def _sides(answer: Answer) -> tuple[Literal["yes", "no"], ...]:
+    return ("no", "yes") if answer.verdict == "no" else ("yes", "no")
+
+
 def _who_says(answer: Answer) -> str:
     """The tally in words, such as " (3 customers say yes, 1 customer says no)"."""
     if (tally := answer.tally) is None:
         return ""
-    counts = (
-        {"no": tally["no"], "yes": tally["yes"]} if answer.verdict == "no" else {"yes": tally["yes"], "no": tally["no"]}
-    )
     parts = []
-    for side, count in counts.items():
+    for side in _sides(answer):
+        count = tally[side]
         kinds = {kind_of(piece.source) for piece in answer.evidence if piece.side == side}
         who = [name for kind, name in _OTHER_VOICES.items() if kind in kinds]
         who += [f"{count:,} customer{'s' * (count > 1)}"] if count else []

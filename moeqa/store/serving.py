@@ -13,7 +13,8 @@ from moeqa.store.identity import key_of
 def review_in(row: Mapping[str, Any]) -> Review:
     """A guest is known by address and name together: importers give many one address, and many share a name."""
     guest = key_of(row["email"] + row["author"]) if row["email"] and row["author"] else None
-    return Review(**{name: row[name] for name in sql.REVIEW_COLUMNS} | {"reviewer": row["reviewer"] or guest})
+    review = Review(**{name: row[name] for name in sql.REVIEW_COLUMNS})
+    return review if review.reviewer else replace(review, reviewer=guest)
 
 
 def with_distinct_ids(reviews: Sequence[Review], positions: Sequence[int]) -> list[Review]:
