@@ -12,7 +12,7 @@ from moeqa.networks.runtime import READER_HEADS, Network
 from moeqa.retrieve.search import Search
 
 RELEVANCE, VOTE, REPLY = map(READER_HEADS.index, ("relevance", "vote", "reply"))
-_SENTENCES_A_ROUND, _LATER_ROUNDS = 8, 4
+_SENTENCES_A_ROUND, _LATER_ROUNDS = 8, 3
 _CROWDED, _DISPUTED = 0.75, 0.25  # shares of a round that take a side, and that take the less usual one
 
 
@@ -54,6 +54,7 @@ class Hearing:
             self.read(self.unread())
         else:
             self._sample_the_rest()
+            self._follow_up_a_no()
         self._look_for_harm(count_all)
 
     def _sample_the_rest(self) -> None:
@@ -68,6 +69,11 @@ class Hearing:
             sides = _sides(self.logits_of(list(self.logits)))
             if min((sides > 0).sum(), (sides < 0).sum()) < _DISPUTED * len(latest):
                 return
+
+    def _follow_up_a_no(self) -> None:
+        """Customers say no in roundabout words, which rank lower, so one no is a sign of more."""
+        if (_sides(self.logits_of(list(self.logits))) < 0).any():
+            self.read(self.unread()[:_SENTENCES_A_ROUND])
 
     def _look_for_harm(self, all_reports: bool) -> None:
         """Under a question of safety, a report of harm anywhere in the reviews is evidence for the unsafe side."""

@@ -42,12 +42,12 @@ class Side:
 class VerdictRule:
     """`moeqa train --verdicts` fits the three thresholds on support and the share. The defaults are round guesses."""
 
-    faintest: float = 0.5  # a sentence that leans less takes no side
-    enough_for_yes: float = 0.5  # support
-    enough_for_no: float = 0.5
+    faintest: float = 1 / 3  # a sentence that leans less takes no side
+    enough_for_yes: float = 0.3  # support
+    enough_for_no: float = 0.3
     contested_from: float = 0.25  # the weaker side's share of all support
-    enough_for_mixed: float = 0.5  # support, on the weaker side
-    answers_from: float = 0.65  # relevance; the reader is taught 1 for an answer and 0.5 for a sentence on the topic
+    enough_for_mixed: float = 0.4  # support, on the weaker side
+    answers_from: float = 0.5  # relevance; a sentence that is only on the topic is taught this at most
 
     def sides(self, testimony: Testimony) -> tuple[Side, Side]:
         """Yes, then no."""

@@ -15,9 +15,10 @@ from moeqa.read.text import clean_line
 from moeqa.read.verdicts import Reading
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
 
-_COST_OF_A_WRONG_CLAIM = 1.0  # beside 1 for a right verdict, and 0 for a needless "the reviews don't say"
-# One clear customer must be enough, and a clear sentence leans about 0.85.
-_SUPPORTS = (0.3, 0.4, 0.5, 0.6, 0.7)
+_COST_OF_A_WRONG_CLAIM = 0.5  # beside 1 for a right verdict, and 0 for a needless "the reviews don't say"
+# One customer is enough if their sentence is clear (it leans 0.65), and never if it is faint (below 0.45).
+_ENOUGH_TO_WIN = (0.2, 0.3, 0.4)
+_ENOUGH_FOR_MIXED = (0.3, 0.4, 0.5, 0.6, 0.7)
 _SHARES = (0.2, 0.25, 0.3, 0.35)
 
 
@@ -51,7 +52,7 @@ def fit_rule(heard: Sequence[Testimony], verdicts: Sequence[str]) -> VerdictRule
         distance = sum(abs(value - getattr(default, name)) for name, value in vars(rule).items())
         return merit(given, wanted), -distance
 
-    grid = combinations(_SUPPORTS, _SUPPORTS, _SUPPORTS, _SHARES)
+    grid = combinations(_ENOUGH_TO_WIN, _ENOUGH_TO_WIN, _ENOUGH_FOR_MIXED, _SHARES)
     return max(
         (
             replace(default, enough_for_yes=yes, enough_for_no=no, enough_for_mixed=mixed, contested_from=share)

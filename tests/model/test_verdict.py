@@ -46,8 +46,8 @@ def test_saying_it_again_changes_nothing(said, rule):
     [
         ([], "unknown"),
         ([0.3] * 20, "unknown"),
-        ([0.55], "unknown"),
-        ([0.55, 0.55], "yes"),
+        ([0.5], "unknown"),
+        ([0.5, 0.5], "yes"),
         ([-0.9], "no"),
         ([0.9, -0.9], "mixed"),
         ([0.8] * 50 + [-1.0] * 8, "yes"),
@@ -59,7 +59,7 @@ def test_a_show_of_hands(leanings, expected):
 
 
 def test_the_rule_is_fitted_to_the_verdicts():
-    testimonies = [customers(0.6), customers(-0.75), customers(0.9, 0.9, -0.9)]
+    testimonies = [customers(0.5), customers(-0.6), customers(0.9, 0.9, -0.9)]
     for wanted in (["yes", "unknown", "yes"], ["unknown", "no", "mixed"]):
         rule = fit_rule(testimonies, wanted)
         assert [rule.decide(*rule.sides(own)) for own in testimonies] == wanted
