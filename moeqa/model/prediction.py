@@ -1,6 +1,5 @@
 """From the mixture's and the reader's outputs to probabilities and a verdict."""
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,7 +19,6 @@ class Calibration:
     """Slopes and intercepts on logits, and what is decided from the probabilities."""
 
     p_yes: tuple[float, float] = (1.0, 0.0)
-    balance: float = 0.0  # the weight in p_yes of the two sides' support
     relevance: tuple[float, float] = (1.0, 0.0)
     min_relevance: float = 0.5
     rule: VerdictRule = field(default_factory=VerdictRule)
@@ -32,10 +30,6 @@ class Ruling:
     p_yes: float
     yes: Side
     no: Side
-
-
-def balance(yes: Side, no: Side) -> float:
-    return math.log1p(yes.support) - math.log1p(no.support)
 
 
 @dataclass(frozen=True)
@@ -89,7 +83,7 @@ class Prediction:
         heard = (self.relevance >= min_relevance) | testimony.reports_harm
         yes, no = calibration.rule.sides(replace(testimony, leanings=testimony.leanings * heard))
         verdict = calibration.rule.decide(yes, no)
-        p_yes = sigmoid(np.polyval(calibration.p_yes, self.logit) + calibration.balance * balance(yes, no))
+        p_yes = sigmoid(np.polyval(calibration.p_yes, self.logit))
         return Ruling(verdict, float(p_yes.clip(*_P_YES_RANGE.get(verdict, (0, 1)))), yes, no)
 
     def answering(self, min_relevance: float = 0.0) -> np.ndarray:

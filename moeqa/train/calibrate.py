@@ -9,28 +9,22 @@ from scipy.special import logit
 
 from moeqa.model.folder import Predictor
 from moeqa.model.hearing import sigmoid
-from moeqa.model.prediction import Calibration, balance
-from moeqa.model.verdict import VerdictRule
+from moeqa.model.prediction import Calibration
 from moeqa.train.example_table import Example
 
 _CUTOFFS = np.arange(0.1, 0.91, 0.01).round(2)
 
 
-def _weights_near(start: tuple[float, ...], columns: np.ndarray, targets: np.ndarray) -> list[float]:
-    """Logistic regression. Little data leaves the weights at `start`, and the first column's order never reverses."""
-
-    def loss(weights: np.ndarray) -> float:
-        logits = columns @ weights
-        return float((np.logaddexp(0, logits) - targets * logits).sum() + 10 * np.square(weights - start).sum())
-
-    return list(minimize(loss, start, bounds=[(0.05, None)] + [(None, None)] * (len(start) - 1)).x.tolist())
-
-
 def platt(probabilities: Sequence[float] | np.ndarray, targets: Sequence[float] | np.ndarray) -> tuple[float, float]:
-    """A slope and an intercept on the logit."""
-    logits = logit(np.clip(probabilities, 1e-6, 1 - 1e-6))
-    slope, intercept = _weights_near((1, 0), np.vander(logits, 2), np.asarray(targets, np.float64))
-    return slope, intercept
+    """A slope and an intercept on the logit. Little data leaves them near 1 and 0; the order never reverses."""
+    logits, wanted = logit(np.clip(probabilities, 1e-6, 1 - 1e-6)), np.asarray(targets, np.float64)
+
+    def loss(line: np.ndarray) -> float:
+        scaled = np.polyval(line, logits)
+        return float((np.logaddexp(0, scaled) - wanted * scaled).sum() + 10 * ((line[0] - 1) ** 2 + line[1] ** 2))
+
+    slope, intercept = minimize(loss, [1.0, 0.0], bounds=[(0.05, None), (None, None)]).x
+    return float(slope), float(intercept)
 
 
 def c_at_1(right: np.ndarray, answered: np.ndarray) -> float:
@@ -53,11 +47,9 @@ def _shares_of_yes(examples: Sequence[Example]) -> np.ndarray:
     return np.array([(example.features["labels"] > 0).mean() for example in examples])
 
 
-def calibrate(
-    predict: Predictor, rule: VerdictRule, yes_no: Sequence[Example], judged: Sequence[Example]
-) -> Calibration:
+def calibrate(predict: Predictor, yes_no: Sequence[Example], judged: Sequence[Example]) -> Calibration:
     """`predict` must come uncalibrated."""
-    calibration = Calibration(rule=rule)
+    calibration = Calibration()
     if judged:
         raw = [predict(example.question, example.features).relevance for example in judged]
         relevant = [example.features["relevant"] for example in judged]
@@ -66,8 +58,5 @@ def calibrate(
         top_is_right = np.array([labels[own.argmax()] >= 0.5 for own, labels in zip(raw, relevant, strict=True)])
         cutoff = fit_cutoff(top, top_is_right, predict.config.cutoff_precision)
         calibration = replace(calibration, relevance=line, min_relevance=cutoff)
-    predict = replace(predict, calibration=calibration)
-    predictions = [predict(example.question, example.features) for example in yes_no]
-    columns = [(own.logit, 1.0, balance(*rule.sides(own.testimony))) for own in predictions]
-    slope, intercept, by_balance = _weights_near((1, 0, 0), np.reshape(columns, (-1, 3)), _shares_of_yes(yes_no))
-    return replace(calibration, p_yes=(slope, intercept), balance=by_balance)
+    logits = np.array([predict(example.question, example.features).logit for example in yes_no])
+    return replace(calibration, p_yes=platt(sigmoid(logits), _shares_of_yes(yes_no)))

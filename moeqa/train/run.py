@@ -104,7 +104,7 @@ def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
             rule = _fitted_rule(usable, data, source.featurize, predict)
         else:
             rule = _inherited_rule(reader, folder)
-        calibration = calibrate(predict, rule, yes_no, judged)
+        calibration = replace(calibrate(predict, yes_no, judged), rule=rule)
         seen = {p.id for p in data.products() if fitter.may_use(p, folds | {config.validation_fold})}
         write_product_marks(folder / PRODUCTS_FILE, seen | {example.product_id for example in judged})
         _join_logs(work, folder / "training_log.csv")

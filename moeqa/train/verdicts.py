@@ -15,9 +15,9 @@ from moeqa.read.text import clean_line
 from moeqa.read.verdicts import Reading
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
 
-_COST_OF_A_WRONG_CLAIM = 0.5  # beside 1 for a right verdict, and 0 for a needless "the reviews don't say"
-# One customer is enough if their sentence is clear (it leans 0.65), and never if it is faint (below 0.45).
-_ENOUGH_TO_WIN = (0.2, 0.3, 0.4)
+_COST_OF_A_WRONG_CLAIM = 1.0  # beside 1 for a right verdict, and 0 for a needless "the reviews don't say"
+# One customer is enough if their sentence is clear (it leans 0.65), and never if it is faint (below 0.55).
+_ENOUGH_TO_WIN = (0.3, 0.4)
 _ENOUGH_FOR_MIXED = (0.3, 0.4, 0.5, 0.6, 0.7)
 _SHARES = (0.2, 0.25, 0.3, 0.35)
 
@@ -43,14 +43,14 @@ def merit(given: np.ndarray, wanted: np.ndarray) -> float:
 
 
 def fit_rule(heard: Sequence[Testimony], verdicts: Sequence[str]) -> VerdictRule:
-    """The best of a coarse grid, and of equally good rules the nearest to the default."""
+    """The best of a coarse grid, and of equally good rules the one most often right, then the nearest to the default."""
     default, wanted = VerdictRule(), np.array(verdicts, str)
     sides = list(map(default.sides, heard))
 
-    def rank(rule: VerdictRule) -> tuple[float, float]:
+    def rank(rule: VerdictRule) -> tuple[float, ...]:
         given = np.array([rule.decide(*own) for own in sides], str)
         distance = sum(abs(value - getattr(default, name)) for name, value in vars(rule).items())
-        return merit(given, wanted), -distance
+        return merit(given, wanted), (given == wanted).sum(), -distance
 
     grid = combinations(_ENOUGH_TO_WIN, _ENOUGH_TO_WIN, _ENOUGH_FOR_MIXED, _SHARES)
     return max(

@@ -59,7 +59,7 @@ def test_a_show_of_hands(leanings, expected):
 
 
 def test_the_rule_is_fitted_to_the_verdicts():
-    testimonies = [customers(0.5), customers(-0.6), customers(0.9, 0.9, -0.9)]
+    testimonies = [customers(0.6), customers(-0.6), customers(0.9, 0.9, -0.9)]
     for wanted in (["yes", "unknown", "yes"], ["unknown", "no", "mixed"]):
         rule = fit_rule(testimonies, wanted)
         assert [rule.decide(*rule.sides(own)) for own in testimonies] == wanted
