@@ -25,7 +25,10 @@ _HARM_WORDS = re.compile(
     r"|wheez\w+|react\w+|allerg\w+|anaphyl\w+|epi-?pen|rash\w*|hives|welts|swell\w*|swollen|itch\w*|irritat\w+|sting\w*"
     r"|broke (?:\w+ )?out|breakouts?|sick|ill|vomit\w*|threw up|throw\w* up|diarr?h\w+|nause\w+|cramps?|dizz\w+"
     r"|headaches?|migraines?|seizures?|poison\w*|toxic|died|dead|death|kill\w*|danger\w*|unsafe|not safe|hazard\w*"
-    r"|recall\w*|shards?|shatter\w*|collaps\w+|tipped over|trapped|infect\w+|pain\w*)\b",
+    r"|recall\w*|shards?|shatter\w*|collaps\w+|tipped over|trapped|infect\w+|pain\w*"
+    r"|throat|stomach|lips|tongue|numb|faint\w*|passed out|unconscious|fever|concuss\w+|fractur\w+|sprain\w*|drown\w*"
+    r"|(?:head|neck|fingers?|hands?|arms?|legs?|foot|paws?|hair) (?:\w+ )?(?:stuck|caught)|fell (?:off|out of|through)"
+    r"|broke (?:my|his|her)|hair (?:loss|fell)|paramedics?|icu|911|scorch\w*|ignit\w+|zap\w*)\b",
     re.I,
 )
 

@@ -77,7 +77,8 @@ def _evidence_line(piece: Evidence) -> str:
 
 def table_row(row: dict[str, Any]) -> list[Any]:
     """`row` is an answer's dict with its product and question, or those and an error."""
-    best = (row.get("evidence") or [{}])[0]
+    evidence = row.get("evidence") or [{}]
+    best = next((piece for piece in evidence if piece.get("side") == row.get("verdict")), evidence[0])
     p_yes = None if row.get("p_yes") is None or row["verdict"] == "unknown" else round(row["p_yes"], 3)
     cells = row | {"p_yes": p_yes, "evidence": best.get("text"), "review_id": best.get("review_id")}
     cells |= {f"say_{side}": (row.get("tally") or {}).get(side) for side in ("yes", "no")}

@@ -14,16 +14,17 @@ from moeqa.retrieve.search import Search
 RELEVANCE, VOTE, REPLY = map(READER_HEADS.index, ("relevance", "vote", "reply"))
 _SENTENCES_A_ROUND, _LATER_ROUNDS = 8, 3
 _CROWDED, _DISPUTED = 0.75, 0.25  # shares of a round that take a side, and that take the less usual one
+_FAINTEST_HARM = 0.2  # to miss a report is worse than to show a doubtful one
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, np.float64) / 2))
 
 
-def _sides(logits: np.ndarray) -> np.ndarray:
+def _sides(logits: np.ndarray, faintest: float = VerdictRule.faintest) -> np.ndarray:
     """1, -1 or 0 for each sentence."""
     leaning = leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE]))
-    return np.asarray(np.sign(leaning) * (np.abs(leaning) >= VerdictRule.faintest))
+    return np.asarray(np.sign(leaning) * (np.abs(leaning) >= faintest))
 
 
 class Hearing:
@@ -82,7 +83,7 @@ class Hearing:
         suspects = (row for row in self.search.order.tolist() if may_report_harm(self.search.experts[row].text))
         for rows in batched(suspects, _SENTENCES_A_ROUND):
             logits = self._ask(HARM_QUESTION, self._texts(rows))
-            for row in np.flatnonzero(_sides(logits) > 0):
+            for row in np.flatnonzero(_sides(logits, _FAINTEST_HARM) > 0):
                 logits[row, VOTE] *= 1 if side == "yes" else -1
                 self.logits[rows[row]] = logits[row]
                 self.harm_reports.add(rows[row])

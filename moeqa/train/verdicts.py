@@ -43,7 +43,7 @@ def merit(given: np.ndarray, wanted: np.ndarray) -> float:
 
 
 def fit_rule(heard: Sequence[Testimony], verdicts: Sequence[str]) -> VerdictRule:
-    """The best of a coarse grid, and of equally good rules the one most often right, then the nearest to the default."""
+    """The best of a coarse grid. Ties go to the rule most often right, and then to the nearest to the default."""
     default, wanted = VerdictRule(), np.array(verdicts, str)
     sides = list(map(default.sides, heard))
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from moeqa import MoEQA
+from moeqa.cli.render import TABLE_COLUMNS, table_row
 
 
 @pytest.fixture
@@ -88,3 +89,10 @@ def test_a_pipe_is_refused_and_left_alone(cli, root, shop_store, tmp_path):
     batch = ("ask", "--questions", root / "examples" / "questions.csv", "--store", shop_store)
     assert "not an ordinary file" in cli(*batch, "--out", pipe, "--overwrite")[2]
     assert "answers.csv" in cli(*batch, "--out", tmp_path / "answers.xlsx")[2]
+
+
+def test_the_table_quotes_the_verdicts_own_side():
+    evidence = [{"side": "yes", "text": "It lasts."}, {"side": "no", "text": "It died."}]
+    row = {"verdict": "no", "evidence": evidence, "tally": {"yes": 1, "no": 9}}
+    cells = dict(zip(TABLE_COLUMNS, table_row(row), strict=True))
+    assert (cells["evidence"], cells["say_yes"], cells["say_no"]) == ("It died.", 1, 9)

@@ -1,7 +1,6 @@
 """Run once for each released format: python tests/formats/make_fixture.py tests/formats/format-N
 
 The archive holds a store, prepared data and a model folder of the made-up shops, and what that release made of them.
-Where only the store has a new format, archive a `shop.db` of examples/reviews.csv as store-format-N.tar.gz.
 """
 
 import csv

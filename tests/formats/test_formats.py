@@ -11,16 +11,13 @@ from moeqa.prepare.tables import Prepared
 from moeqa.store.database import Store
 
 
-@pytest.fixture
+@pytest.fixture(params=["format-1", "format-2"])
 def released(request, tmp_path):
-    """A later archive holds only what has a new format."""
-    for name in ("format-1", getattr(request, "param", "format-1")):
-        with tarfile.open(Path(__file__).with_name(f"{name}.tar.gz")) as archive:
-            archive.extractall(tmp_path)
+    with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.gz")) as archive:
+        archive.extractall(tmp_path)
     return tmp_path, json.loads((tmp_path / "expected.json").read_text())
 
 
-@pytest.mark.parametrize("released", ["format-1", "store-format-2"], indirect=True)
 def test_the_store_is_whole_answers_and_takes_updates(released, cli, root):
     folder, expected = released
     store = Store(folder / "shop.db", None)
