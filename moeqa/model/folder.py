@@ -21,6 +21,7 @@ from moeqa.storage import FolderFormat, bundled
 MODEL_FOLDER = FolderFormat("a model folder", "model.json", 2, "moeqa train")
 MIXTURE_FILE, PRIOR_FILE, PRODUCTS_FILE = "mixture.onnx", "prior.safetensors", "mixture.products"
 RULE_PRODUCTS_FILE = "rule.products"
+_NETWORKS = (ENCODER, READER)
 
 
 def model_path(name: str | Path | None) -> Path:
@@ -88,17 +89,16 @@ class Model:
             self.featurize = Featurizer.of(self.config, self.encoder, self.reader)
 
     @cached_property
-    def _product_marks(self) -> frozenset[str]:
-        return read_product_marks(self.folder)
+    def _marks(self) -> dict[str, frozenset[str]]:
+        return {part: read_product_marks(self.folder, f"{part}.products") for part in (*_NETWORKS, "mixture", "rule")}
 
     def was_trained_on(self, product_id: str) -> bool:
-        return product_mark(product_id) in self._product_marks
-
-    @cached_property
-    def _verdict_marks(self) -> frozenset[str]:
-        parts = (f"{ENCODER}.products", f"{READER}.products", RULE_PRODUCTS_FILE)
-        return frozenset().union(*(read_product_marks(self.folder, part) for part in parts))
+        """The verdict rule is left aside, since it never sees a shopper's answer."""
+        return self._has_seen(product_id, (*_NETWORKS, "mixture"))
 
     def verdicts_rest_on(self, product_id: str) -> bool:
         """With a reader, the mixture has no say in a verdict, and so what only it has seen is still unseen."""
-        return product_mark(product_id) in (self._verdict_marks if self.reader else self._product_marks)
+        return self._has_seen(product_id, (*_NETWORKS, "rule" if self.reader else "mixture"))
+
+    def _has_seen(self, product_id: str, parts: tuple[str, ...]) -> bool:
+        return any(product_mark(product_id) in self._marks[part] for part in parts)
