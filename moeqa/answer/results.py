@@ -1,7 +1,9 @@
 """What a question returns: the same in Python, from `--json` and over HTTP."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
+
+from typing_extensions import TypedDict  # pydantic, which describes the HTTP reply, needs this one before Python 3.12
 
 
 @dataclass(frozen=True)

@@ -59,14 +59,14 @@ ALIASES = {
     # Whether the shop shows it. Every one of these columns counts, not only the best.
     "status": _spelt(
         "- review comment answer moderation moderated moderator approval publish published publication",
-        "status state statusname statuscode",
+        "status state statusname",
     )
     + _spelt("status. state. moderation. reviewstatus. moderationstatus.", "status state name label value")
     + "commentapproved curated moderation approval visibility",
     "status_id": "statusid",
     "published": _spelt(_FLAG, "published publish approved visible public active live enabled displayed")
     + _spelt("show shown display displayed visible", "onsite onwebsite onstore onstorefront")
-    + "display show shown validate publishedat approvedat",
+    + "show shown validate publishedat approvedat",
     "hidden": _spelt(
         f"{_FLAG} markedas",
         "hidden hide spam deleted removed archived private rejected unpublished pending draft internal trashed "

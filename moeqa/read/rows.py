@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from moeqa import limits
 from moeqa.errors import InputError
 from moeqa.read.binary_tables import parquet_records, workbook_records
 from moeqa.read.columns import Columns
@@ -58,6 +59,9 @@ def read_rows(path: Path, columns: Columns, tally: Tally, bare_field: str = "tex
 def _records(path: Path, columns: Columns, tally: Tally) -> Iterator[tuple[str, int, Any]]:
     with open_bytes(path) as file:
         magic = file.read(4)
+        # A file that expands too far is refused here, and not after millions of its lines.
+        file.seek(limits.GZIP_FREE_BYTES)
+        file.read(1)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
         return workbook_records(path, columns, tally)
     records = parquet_records(path, columns) if magic == b"PAR1" else _text_records(path, columns, tally)

@@ -23,10 +23,10 @@ def test_stored_networks_agree_with_their_graphs(qa, bf16):
 
 def test_the_towers_keep_to_one_device(qa):
     for network in (qa.model.encoder, qa.model.reader):
-        batch = {
-            name: part.to("meta") for name, part in padded(list(map(network.tokens, TEXTS)), network.words).items()
-        }
-        assert load_tower(network).to("meta")(**batch).device == torch.device("meta")
+        batch = padded(list(map(network.tokens, TEXTS)), network.words)
+        # transformers reads a mask's values, which this device lacks.
+        output = load_tower(network).to("meta")(batch["words"].to("meta"), batch["segments"].to("meta"))
+        assert output.device == torch.device("meta")
 
 
 def test_other_encoders_stay_on_the_cpu(monkeypatch):
