@@ -24,7 +24,7 @@ from moeqa.retrieve.experts import Expert, ProductExperts
 from moeqa.retrieve.search import Found, Search
 from moeqa.retrieve.terms import bucket, rouge_l, search_terms, stem, words
 
-FEATURES_VERSION = 4  # raise it when a feature changes, so that cached features are made again
+FEATURES_VERSION = 5  # raise it when a feature changes, so that cached features are made again
 WORD_BUCKETS = 2**15
 PERSON_BUCKETS = 2**15
 SIGNALS = (
@@ -127,6 +127,8 @@ class Featurizer:
             "rating": np.array([((expert.review.rating or 3) - 3) / 2 for expert in experts]),
             "reviewer": np.array([person_bucket(expert.review.reviewer) for expert in experts], np.int32),
             "question_vector": vector,
+            "answer_vectors": answer_matrix,
+            "is_open": np.array(float(not analysis.is_yes_no)),
             **_answer_signals(analysis, vector, cases, found, answer_words, answer_matrix, answer_readings),
         }
         if config.scorer == "bag_of_words":

@@ -13,6 +13,7 @@ from moeqa.model.scorers import Batch, make_scorer
 
 _ABSENT = -1e4
 _DISQUALIFIED = -6.0
+_WIDEST_ENCODER = 4096
 
 
 class Outputs(NamedTuple):
@@ -61,6 +62,7 @@ class Mixture(nn.Module):
         if config.direct_answers:
             self.answer_weights = nn.Parameter(torch.full((len(ANSWER_SIGNALS),), 0.3))
             self.expert_share = nn.Parameter(torch.tensor(0.3))
+            self.answer_dimensions = nn.Parameter(torch.zeros(_WIDEST_ENCODER, 2))  # of a match, and of an open answer
 
     def forward(self, batch: Batch) -> Outputs:
         relevance, votes, matches = self.scorer(batch)
@@ -91,7 +93,7 @@ class Mixture(nn.Module):
         answer_log_weights = matching.log_softmax(1)
         answer_scores = expert_scores = (answer_log_weights.exp()[:, None] * matches).sum(-1)
         if self.config.direct_answers:
-            answer_scores = self.expert_share * expert_scores + (batch["answer_signals"] * self.answer_weights).sum(-1)
+            answer_scores = self.expert_share * expert_scores + self._direct_scores(batch)
         return Outputs(
             relevance, log_weights, votes, log_yes - log_no, prior,
             matches, answer_log_weights, expert_scores, answer_scores,
@@ -107,7 +109,17 @@ class Mixture(nn.Module):
             (self.signal_weights[self.signal_names.index(name)] - STARTING_WEIGHTS.get(name, 0.0)) ** 2
             for name in self.config.check_names
         ]
-        return self.scorer.penalty() + sum(checks) + (self.reviewers.square().sum() if self.config.subjective else 0)
+        people = self.reviewers.square().sum() if self.config.subjective else 0
+        dimensions = self.answer_dimensions.square().sum() if self.config.direct_answers else 0
+        return self.scorer.penalty() + sum(checks) + people + dimensions
+
+    def _direct_scores(self, batch: Batch) -> Tensor:
+        """Weighted signals, and weights on the dimensions of an answer's vector."""
+        question, answers = batch["question_vector"], batch["answer_vectors"]  # [B, D], [B, A, D]
+        by_match, by_form = self.answer_dimensions[: question.shape[1]].unbind(-1)
+        # A product of two unit vectors has small entries, and would otherwise bear the whole penalty.
+        wanted = 8 * by_match * question + by_form * batch["is_open"][:, None]
+        return (batch["answer_signals"] * self.answer_weights).sum(-1) + (answers * wanted[:, None]).sum(-1)
 
     def _fails(self, batch: Batch, checks: tuple[str, ...]) -> Tensor:
         in_force = [SIGNALS.index(name) for name in checks if name in self.signal_names]
