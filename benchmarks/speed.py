@@ -27,7 +27,7 @@ from moeqa.analyse.question import analyse
 from moeqa.evaluate.tables import Table
 from moeqa.retrieve.experts import ProductExperts
 
-_QUESTIONS, _CLIENTS, _LARGE_STORE = 45, 16, 1_000_000
+_QUESTIONS, _CLIENTS, _LARGE_STORE = 30, 16, 1_000_000
 _FIRST_QUESTION = "Is it any good?"
 Asker = Callable[[str, str], object]  # question, product
 
@@ -122,7 +122,7 @@ class SpeedRun:
         measured = f"{ratio:.1f}x the peer behind FastAPI; {share:.0%} of the in-process rate"
         self.summary.append([f"HTTP, {_CLIENTS} clients", measured])
 
-        self._time({"moeqa, count_all": lambda q, product: self.qa.ask(q, product_id=product, count_all=True)}, 9)
+        self._time({"moeqa, count_all": lambda q, product: self.qa.ask(q, product_id=product, count_all=True)}, 6)
 
         cold = "moeqa ask, from process start"
         self._time({cold: lambda q, product: run_moeqa("ask", "--store", store, "--product", product, "--", q)}, 9)

@@ -16,12 +16,12 @@ _VERDICT_ROWS = {
 }
 AGREEMENT_ROWS = {
     "agreement": "yes/no questions: the same verdict as the reading",
-    "always_unknown": "the same, for a system that always says `unknown`",
-    "precision": "`yes` and `no` verdicts that are right",
-    "yes_found": "the reading's `yes` found",
-    "no_found": "the reading's `no` found",
-    "opposite": "`yes` and `no` verdicts where the reading says the opposite",
-    "mixed_precision": "`mixed` verdicts that are right",
+    "always_unknown": "the same, for a system that always says unknown",
+    "precision": "yes and no verdicts that are right",
+    "yes_found": "the reading's yes found",
+    "no_found": "the reading's no found",
+    "opposite": "yes and no verdicts where the reading says the opposite",
+    "mixed_precision": "mixed verdicts that are right",
     "right_side": "given the reading's own sentences: those shown that are on their right side",
     "tally_error": "given the same: the tally's absolute error, over the true counts",
     "open_ended_agreement": "open-ended questions: the same verdict as the reading",

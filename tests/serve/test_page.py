@@ -63,4 +63,4 @@ def test_the_page_asks_for_the_token(page, serving):
         page.keyboard.press("Tab")
         page.get_by_label("Reviews, one a line").fill("It leaks badly.")
         ask(page, "Does it leak?")
-        expect(page.get_by_role("heading", name="Yes")).to_be_visible()
+        expect(page.get_by_role("heading", name="Yes", exact=True)).to_be_visible()
