@@ -1,5 +1,6 @@
 """Agreement with the readings' verdicts, beside a peer that asks flan-t5-base about its best five sentences."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import product as combinations
 from pathlib import Path
@@ -17,6 +18,7 @@ from moeqa.label.grammar import looks_yes_no
 from moeqa.label.question_type import QuestionTyper
 from moeqa.prepare.tables import fold_of
 from moeqa.read.verdicts import Reading, read_verdicts
+from moeqa.storage import write_whole
 from moeqa.train.verdicts import merit
 
 _BEST = 5
@@ -69,7 +71,8 @@ def _question_type_table(sets: PublicSets) -> Table:
 
 
 def tables(sets: PublicSets, runs: Path) -> Iterator[Table]:
-    path = sets.root / "readings" / "verdicts.jsonl.gz"
+    reported = (group for group in sets.verdicts if fold_of(group["product_id"]) not in FITTING_FOLDS)
+    write_whole(path := runs / "reported-verdicts.jsonl", "\n".join(map(json.dumps, reported)))
     yield from overview(evaluate_verdicts(None, runs / "amazon-prepared", path, runs / "verdicts"))
-    yield peer_table(read_verdicts(path))
+    yield peer_table(read_verdicts(sets.root / "readings" / "verdicts.jsonl.gz"))
     yield _question_type_table(sets)
