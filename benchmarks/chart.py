@@ -30,7 +30,7 @@ def draw(sets: PublicSets, tuned_ranker: Network, milliseconds: dict[str, float]
         axes.annotate(
             f"{_LABELS[name]}\n{x:.0f} ms", (x, y), (8, 0), textcoords="offset points", va="center", color=colour
         )
-    axes.set(xlim=(0, 1.5 * milliseconds[PLAIN]), ylim=(0.55, 0.75), ylabel="Best evidence first (ePQA P@1)")
+    axes.set(xlim=(0, 1.5 * milliseconds[PLAIN]), ylim=(0.55, 0.8), ylabel="Best evidence first (ePQA P@1)")
     axes.set_xlabel("Median ms a question, on two cores. Bars are 95% intervals.")
     axes.spines[["top", "right"]].set_visible(False)
     path.parent.mkdir(parents=True, exist_ok=True)
