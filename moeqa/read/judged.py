@@ -1,14 +1,17 @@
 """Questions whose candidate sentences carry a relevance, and perhaps a yes or no: JSON Lines."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from moeqa.errors import InputError
 from moeqa.read.reviews import REVIEW
 from moeqa.read.streams import read_lines
 from moeqa.storage import write_whole
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,22 @@ def write_judged(path: Path, questions: Iterable[JudgedQuestion]) -> None:
     write_whole(path, "".join(json.dumps(asdict(question)) + "\n" for question in questions))
 
 
-def read_judged(path: Path) -> list[JudgedQuestion]:
-    questions = []
+def read_json_lines(path: Path, parse: Callable[[Any], Item], noun: str) -> list[Item]:
+    """A line that `parse` cannot take stops the reading, and is named."""
+    items = []
     for number, line in enumerate(read_lines(path), 1):
         try:
             if line.strip():
-                record = json.loads(line)
-                candidates = [Candidate(**candidate) for candidate in record.pop("candidates")]
-                questions.append(JudgedQuestion(**record, candidates=candidates))
+                items.append(parse(json.loads(line)))
         except (ValueError, TypeError, KeyError, AttributeError) as error:
-            raise InputError(f"{path}:{number} is not a judged question ({error}); see docs/training.md") from error
-    return questions
+            raise InputError(f"{path}:{number} is not {noun} ({error}); see docs/training.md") from error
+    return items
+
+
+def _judged_question(record: Any) -> JudgedQuestion:
+    candidates = [Candidate(**candidate) for candidate in record.pop("candidates")]
+    return JudgedQuestion(**record, candidates=candidates)
+
+
+def read_judged(path: Path) -> list[JudgedQuestion]:
+    return read_json_lines(path, _judged_question, "a judged question")

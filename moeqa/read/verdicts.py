@@ -1,12 +1,11 @@
 """Questions with the verdict that a careful reader gave from their product's reviews: JSON Lines."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
-from moeqa.errors import InputError
-from moeqa.read.streams import read_lines
+from moeqa.read.judged import read_json_lines
 
 _VERDICTS = ("yes", "no", "mixed", "answered", "unknown")
 _SIDES = {"y": "yes", "n": "no"}
@@ -34,15 +33,11 @@ class Reading:
         return [_SIDES.get(letter) for letter in self.labels.lower()]
 
 
+def _reading(record: Any) -> Reading:
+    record |= {"product_id": str(record["product_id"]), "verdict": record["verdict"].strip().lower()}
+    record.setdefault("yes_no", record["verdict"] != "answered")
+    return Reading(**{field.name: record[field.name] for field in fields(Reading) if field.name in record})
+
+
 def read_verdicts(path: Path) -> list[Reading]:
-    readings = []
-    for number, line in enumerate(read_lines(path), 1):
-        try:
-            if line.strip():
-                record = json.loads(line)
-                record |= {"product_id": str(record["product_id"]), "verdict": record["verdict"].strip().lower()}
-                record.setdefault("yes_no", record["verdict"] != "answered")
-                readings.append(Reading(**{f.name: record[f.name] for f in fields(Reading) if f.name in record}))
-        except (ValueError, TypeError, KeyError, AttributeError) as error:
-            raise InputError(f"{path}:{number} is not a verdict ({error}); see docs/training.md") from error
-    return readings
+    return read_json_lines(path, _reading, "a verdict")
