@@ -16,13 +16,13 @@ from moeqa.evaluate.outcomes import EXPERTS_ONLY, MODEL, NON_ANSWERS, QUESTION_O
 from moeqa.evaluate.run import cross_validate, evaluate, fold_models, pooled_outcomes
 from moeqa.evaluate.statistics import Bootstrap, mean
 from moeqa.evaluate.tables import Table, details, estimate_row
-from moeqa.model.config import Config
-from moeqa.model.folder import Model
-from moeqa.networks.export import sentence_transformer
+from moeqa.predict.config import Config
+from moeqa.predict.folder import Model
 from moeqa.prepare.build import prepare
 from moeqa.prepare.tables import Prepared
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
 from moeqa.train.examples import OPEN_ENDED, TRUE_ANSWER, ExampleSource
+from moeqa.train.networks.export import sentence_transformer
 
 _ABLATIONS: dict[str, dict[str, Any]] = {
     "the whole model": {},

@@ -8,8 +8,8 @@ from benchmarks.judged_sets import JudgedSet
 from benchmarks.peers import OURS, PLAIN, TUNED
 from data_prep.public_sets import PublicSets
 from moeqa.evaluate.tables import Table, estimate_row
-from moeqa.model.folder import Model
 from moeqa.networks.runtime import Network
+from moeqa.predict.folder import Model
 
 _LABELS = {
     OURS: "moeqa",

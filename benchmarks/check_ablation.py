@@ -14,14 +14,14 @@ from moeqa.analyse.checks import CHECKS
 from moeqa.analyse.question import analyse
 from moeqa.evaluate.statistics import Bootstrap, mean
 from moeqa.evaluate.tables import Table, estimate_row
-from moeqa.model.config import FOLDS, Config
-from moeqa.model.features import SIGNALS
-from moeqa.model.folder import Model
+from moeqa.ingest.judged import Candidate, JudgedQuestion
+from moeqa.ingest.sentences import MAX_SENTENCE_CHARS
 from moeqa.model.mixture import Mixture
 from moeqa.model.scorers import Batch
+from moeqa.predict.config import FOLDS, Config
+from moeqa.predict.features import SIGNALS
+from moeqa.predict.folder import Model
 from moeqa.prepare.tables import Prepared, fold_of
-from moeqa.read.judged import Candidate, JudgedQuestion
-from moeqa.read.sentences import MAX_SENTENCE_CHARS
 from moeqa.train.example_table import Example
 from moeqa.train.examples import JUDGED, ExampleSource, judged_example
 from moeqa.train.module import relevance_losses, to_tensors

@@ -8,15 +8,16 @@ import numpy as np
 from benchmarks.public_models import Ranker, Voter, cached
 from data_prep.public_sets import PublicSets
 from moeqa.answer.compose import compose
+from moeqa.disk import cache_folder
 from moeqa.evaluate.statistics import Bootstrap, Estimate, auc, difference, mean
 from moeqa.evaluate.tables import Table, estimate_row
-from moeqa.model.features import SIGNALS, Featured
-from moeqa.model.folder import Model
+from moeqa.ingest.judged import JudgedQuestion
+from moeqa.ingest.reviews import DESCRIPTION, REVIEW, Review
 from moeqa.networks.runtime import Network
-from moeqa.read.judged import JudgedQuestion
-from moeqa.read.reviews import DESCRIPTION, REVIEW, Review
+from moeqa.predict.features import SIGNALS, Featured
+from moeqa.predict.folder import Model
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
-from moeqa.storage import cache_folder
+from moeqa.train.bulk import for_research
 
 PEER = "ms-marco cross-encoder"
 Scores = list[np.ndarray]  # for each question, a score a candidate
@@ -30,7 +31,7 @@ class JudgedSet:
     model: Model
 
     def __post_init__(self) -> None:
-        self._featurize = self.model.featurize.for_research(cache_folder() / "outputs")
+        self._featurize = for_research(self.model.featurize, cache_folder() / "outputs")
         self.featured = [self._featured(question) for question in self.questions]
         self.estimate = Bootstrap([question.product_id for question in self.questions])
         self.relevant = [np.array([c.relevance == 1 for c in question.candidates]) for question in self.questions]

@@ -9,12 +9,12 @@ from data_prep.pairs import FITTING_FOLDS
 from data_prep.public_sets import PublicSets
 from moeqa.evaluate.statistics import Bootstrap, auc, difference
 from moeqa.evaluate.tables import Table, estimate_row
-from moeqa.model.folder import Model
-from moeqa.model.hearing import RELEVANCE, VOTE
-from moeqa.networks.in_torch import TorchNetwork
 from moeqa.networks.runtime import READER
+from moeqa.predict.folder import Model
+from moeqa.predict.hearing import RELEVANCE, VOTE
 from moeqa.prepare.tables import fold_of
-from moeqa.train.pretrain import trained_network, work_folder
+from moeqa.train.networks.in_torch import TorchNetwork
+from moeqa.train.networks.pretrain import trained_network, work_folder
 
 _ONE_QUESTION_IN = 6
 

@@ -16,10 +16,10 @@ import torch
 from tokenizers import Tokenizer
 
 from benchmarks.public_models import EMBEDDER, RANKER
-from moeqa.networks.export import export_graph
+from moeqa.disk import cache_folder, staged_folder
 from moeqa.networks.runtime import Network, TextOrPair, core_count, digest
-from moeqa.storage import cache_folder, staged_folder
 from moeqa.store.database import Store
+from moeqa.train.networks.export import export_graph
 
 OURS, PLAIN, TUNED = "moeqa", "peer", "tuned peer"
 _PARTS = ("ids", "attention_mask", "type_ids")

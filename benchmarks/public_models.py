@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from moeqa.networks.cached import CachedNetwork
+from moeqa.disk import cache_folder
 from moeqa.networks.runtime import Network, TextOrPair, digest
-from moeqa.storage import cache_folder
+from moeqa.train.networks.cached import CachedNetwork
 
 RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"

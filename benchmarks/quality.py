@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import amazon, check_ablation, judged_sets, labelling, understanding, verdicts, votes
 from data_prep.public_sets import PublicSets
 from moeqa.evaluate.tables import Table
-from moeqa.model.folder import Model
+from moeqa.predict.folder import Model
 
 SECTIONS: dict[str, Callable[[PublicSets, Path], Iterator[Table]]] = {
     "verdicts": verdicts.tables,

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.processes import run_moeqa
-from moeqa.read.files import FileReader
-from moeqa.storage import staged_file, write_whole
+from moeqa.disk import staged_file, write_whole
+from moeqa.ingest.files import FileLoader
 
 _SWAPPED_SHARE = 0.2
 _PAPERS_REVIEWS = 11_000_000
@@ -30,7 +30,7 @@ def _varied(text: str, copy: int, rng: random.Random) -> str:
 
 def _questions(amazon: Path, copy: int, rng: random.Random) -> Iterator[dict[str, Any]]:
     for path in sorted(amazon.glob("[qQ][aA]_*")):
-        for thread in FileReader().threads(path):
+        for thread in FileLoader().threads(path):
             answers = [
                 {"answer": _varied(r.text, copy, rng), "answerType": r.given_label, "answerer": r.answerer}
                 for r in thread.replies
@@ -40,7 +40,7 @@ def _questions(amazon: Path, copy: int, rng: random.Random) -> Iterator[dict[str
 
 
 def _reviews(amazon: Path, copy: int, rng: random.Random) -> Iterator[dict[str, Any]]:
-    for review in FileReader().reviews(sorted(amazon.glob("reviews_*"))):
+    for review in FileLoader().reviews(sorted(amazon.glob("reviews_*"))):
         text = _varied(review.text, copy, rng)
         yield {"asin": f"{review.product_id}-{copy}", "text": text, "rating": review.rating, "userID": review.reviewer}
 

@@ -14,7 +14,7 @@ from moeqa.analyse.answer_type import answer_type_by_rule, holds_answer_type
 from moeqa.analyse.question import analyse
 from moeqa.evaluate.statistics import Bootstrap, Statistic, difference, mean
 from moeqa.evaluate.tables import Table, estimate_row
-from moeqa.model.folder import Model
+from moeqa.predict.folder import Model
 from moeqa.train.calibrate import c_at_1, fit_cutoff
 from moeqa.train.examples import OPEN_ENDED, SAME_PRODUCT_ANSWER, TRUE_ANSWER, ExampleSource
 from moeqa.train.run import run_identity, train

@@ -10,15 +10,15 @@ import numpy as np
 from benchmarks.public_models import Ranker, Voter, cached
 from data_prep.pairs import FITTING_FOLDS
 from data_prep.public_sets import PublicSets
+from moeqa.disk import write_whole
 from moeqa.evaluate.agreement import verdict_figures
 from moeqa.evaluate.run import evaluate_verdicts
 from moeqa.evaluate.statistics import Bootstrap, mean
 from moeqa.evaluate.tables import AGREEMENT_ROWS, Table, estimate_row, overview
+from moeqa.ingest.verdicts import Reading, read_verdicts
 from moeqa.label.grammar import looks_yes_no
 from moeqa.label.question_type import QuestionTyper
 from moeqa.prepare.tables import fold_of
-from moeqa.read.verdicts import Reading, read_verdicts
-from moeqa.storage import write_whole
 from moeqa.train.verdicts import merit
 
 _BEST = 5

@@ -10,9 +10,9 @@ from scipy.special import expit
 
 from moeqa.evaluate.statistics import Bootstrap, Estimate, auc, mean
 from moeqa.evaluate.tables import Table, estimate_row
-from moeqa.model.config import Config
 from moeqa.model.em import fit_votes
-from moeqa.model.features import SIGNALS
+from moeqa.predict.config import Config
+from moeqa.predict.features import SIGNALS
 from moeqa.train.example_table import Example
 from moeqa.train.examples import YES_NO
 from moeqa.train.fitting import fit

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.processes import run_moeqa
 from data_prep.public_sets import PublicSets
-from moeqa.read.reviews import Review
+from moeqa.ingest.reviews import Review
 from moeqa.store.connection import StoreFile
 from moeqa.store.sql import STORED_COLUMNS
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from data_prep.public_sets import PublicSets
+from moeqa.ingest.judged import JudgedQuestion
+from moeqa.ingest.reviews import answered_question
+from moeqa.ingest.sentences import split_sentences
 from moeqa.label.wording import is_undecided, split_opening
-from moeqa.read.judged import JudgedQuestion
-from moeqa.read.reviews import answered_question
-from moeqa.read.sentences import split_sentences
 
 _MAX_QUESTION_CHARS = 200
 _ANSWER_CHARS = 70

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from data_prep.readings import candidate
-from moeqa.read.judged import Candidate, JudgedQuestion
+from moeqa.ingest.judged import Candidate, JudgedQuestion
 
 LABELS = Path(__file__).with_name("labels")
 

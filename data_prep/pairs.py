@@ -11,9 +11,9 @@ from pathlib import Path
 from data_prep import own_labels, readings
 from data_prep.corpus import Corpus, held_out
 from data_prep.readings import some
+from moeqa.ingest.judged import Candidate, JudgedQuestion, write_judged
 from moeqa.label.question_type import is_yes_no
 from moeqa.prepare.tables import fold_of
-from moeqa.read.judged import Candidate, JudgedQuestion, write_judged
 from moeqa.retrieve.terms import search_terms, words
 
 FITTING_FOLDS = (0, 1)  # of the readings' verdicts; the others are only reported

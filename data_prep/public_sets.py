@@ -11,13 +11,13 @@ from functools import cached_property
 from pathlib import Path
 
 from data_prep.readings import read_groups
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.judged import Candidate, JudgedQuestion
+from moeqa.ingest.reviews import ANSWER, DESCRIPTION, REVIEW, Review, answered_question
+from moeqa.ingest.sentences import sentence_spans, split_sentences
+from moeqa.ingest.text import clean, clean_line
+from moeqa.ingest.threads import Thread
 from moeqa.label.wording import first_word_label
-from moeqa.read.files import FileReader
-from moeqa.read.judged import Candidate, JudgedQuestion
-from moeqa.read.reviews import ANSWER, DESCRIPTION, REVIEW, Review, answered_question
-from moeqa.read.sentences import sentence_spans, split_sentences
-from moeqa.read.text import clean, clean_line
-from moeqa.read.threads import Thread
 
 BENCHMARK_MIN_REVIEWS = 5
 _SOURCES = {"review": REVIEW, "cqa": ANSWER}
@@ -50,11 +50,11 @@ class PublicSets:
     @cached_property
     def amazon_threads(self) -> list[Thread]:
         files = sorted((self.root / "amazon").glob("[qQ][aA]_*"))
-        return [thread for path in files for thread in FileReader().threads(path)]
+        return [thread for path in files for thread in FileLoader().threads(path)]
 
     @cached_property
     def amazon_reviews(self) -> list[Review]:
-        return list(FileReader().reviews(sorted((self.root / "amazon").glob("reviews_*"))))
+        return list(FileLoader().reviews(sorted((self.root / "amazon").glob("reviews_*"))))
 
     @cached_property
     def evaluation_products(self) -> set[str | None]:
@@ -65,7 +65,7 @@ class PublicSets:
     @cached_property
     def test_products(self) -> set[str]:
         """Products that the shipped model never sees."""
-        amazonqa = FileReader().threads(self.root / "amazonqa" / "sample-qar.jsonl.gz")
+        amazonqa = FileLoader().threads(self.root / "amazonqa" / "sample-qar.jsonl.gz")
         return {str(question.product_id) for question in (*self.epqa(), *self.subjqa("test"))} | {
             str(thread.product_id) for thread in amazonqa
         }

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from moeqa.read.judged import Candidate, JudgedQuestion
+from moeqa.ingest.judged import Candidate, JudgedQuestion
 
 # letter: (relevance, vote)
 _TARGETS: dict[str, tuple[float, float | None]] = {

@@ -91,7 +91,7 @@ def training_data(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def trained_model(training_data, tmp_path_factory):
-    from moeqa.model.config import Config
+    from moeqa.predict.config import Config
     from moeqa.train.run import train
 
     out = tmp_path_factory.mktemp("trained") / "model"

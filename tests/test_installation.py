@@ -29,7 +29,7 @@ def test_an_installed_copy_indexes_asks_serves_and_trains(way, root, training_da
     def moeqa(*arguments):
         return subprocess.check_output([sys.executable, "site/bin/moeqa", *map(str, arguments)], text=True)
 
-    where = subprocess.check_output([sys.executable, "-c", "import moeqa.storage as s; print(s.bundled('configs'))"])
+    where = subprocess.check_output([sys.executable, "-c", "import moeqa.disk as s; print(s.bundled('configs'))"])
     assert where.decode().startswith(str(tmp_path))
     moeqa("index", root / "examples" / "reviews.csv", "--store=shop.db")
     assert moeqa("ask", "Is it waterproof?", "--store=shop.db", "--product=1001").startswith("Yes")

@@ -21,7 +21,7 @@ def test_imports_point_one_way():
     layers = re.findall(r"^\| `moeqa\.(\w+)`", (ROOT / "docs" / "architecture.md").read_text(), re.M)
     assert set(layers) == {path.parent.name for path in ROOT.glob("moeqa/*/__init__.py")}
     for position, layer in enumerate(layers):
-        for path in (ROOT / "moeqa" / layer).glob("*.py"):
+        for path in (ROOT / "moeqa" / layer).rglob("*.py"):
             modules = {
                 node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)
             }

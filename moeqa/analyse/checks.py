@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache
 from moeqa.analyse import lexicon
 from moeqa.analyse.answer_type import holds_answer_type
 from moeqa.analyse.language import looks_foreign
-from moeqa.analyse.mentions import Model, covers_any, mentions
+from moeqa.analyse.mentions import ModelNumber, covers_any, mentions
 from moeqa.analyse.question import COMPATIBILITY, Analysis
-from moeqa.read.sentences import sentence_spans
+from moeqa.ingest.sentences import sentence_spans
 from moeqa.retrieve.experts import Expert
 from moeqa.retrieve.terms import stem, words
 
@@ -38,7 +38,7 @@ def _stems_of(text: str) -> frozenset[str]:
     return frozenset(map(stem, words(text)))
 
 
-def _covered(asked: list[Model], text: str) -> bool:
+def _covered(asked: list[ModelNumber], text: str) -> bool:
     return covers_any(mentions(text).models, asked)
 
 
@@ -66,7 +66,7 @@ class Case:
         return self.expert.sentences[self.expert.position - 1] if self.expert.position else ""
 
     @cached_property
-    def asked_models(self) -> list[Model]:
+    def asked_models(self) -> list[ModelNumber]:
         """In "Does this Xbox headset work on a PS4?", naming the Xbox is not enough."""
         models = list(self.question.models)
         return [model for model in models if model.version] or models

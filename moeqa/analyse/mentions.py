@@ -61,14 +61,14 @@ _PLAIN_WORDS = _ARTICLES | _JOINERS | frozenset(
 
 
 @dataclass(frozen=True, order=True)
-class Model:
+class ModelNumber:
     family: str  # "iphone", the "d" of D3300, or "" for a bare number
     version: str  # "6 plus"; "" for a platform as a whole; "3*" for a series
 
     def __str__(self) -> str:
         return f"{self.family}{' ' * (len(self.family) > 3)}{self.version}".strip()
 
-    def covers(self, asked: "Model") -> bool:
+    def covers(self, asked: "ModelNumber") -> bool:
         """Whether evidence about this model is evidence about the one asked for."""
         if self.family != asked.family and self.family and asked.family:
             return False
@@ -89,11 +89,11 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Mentions:
-    models: tuple[Model, ...]
+    models: tuple[ModelNumber, ...]
     quantities: tuple[Quantity, ...]
 
 
-def covers_any(named: Iterable[Model], asked: Sequence[Model]) -> bool:
+def covers_any(named: Iterable[ModelNumber], asked: Sequence[ModelNumber]) -> bool:
     return any(model.covers(wanted) for model in named for wanted in asked)
 
 
@@ -122,8 +122,8 @@ def mentions(text: str) -> Mentions:
     return Mentions(tuple(dict.fromkeys(_models(_TOKEN.findall(rest), capitalised))), tuple(quantities))
 
 
-def _models(tokens: list[str], capitalised: set[str]) -> list[Model]:
-    found: list[Model] = []
+def _models(tokens: list[str], capitalised: set[str]) -> list[ModelNumber]:
+    found: list[ModelNumber] = []
     listed_family = None  # "iPhone 4, 4s and 5" names three iPhones
     for position, token in enumerate(tokens):
         before = tokens[position - 1] if position else ""
@@ -137,23 +137,25 @@ def _models(tokens: list[str], capitalised: set[str]) -> list[Model]:
         version = " ".join([model.version, *editions, *generation]).strip()
         if after[:1] == ["series"] and version.endswith("00"):
             version = version.rstrip("0") + "*"
-        found.append(Model(model.family, version))
+        found.append(ModelNumber(model.family, version))
         listed_family = model.family if version else None
     return found
 
 
-def _model_at(token: str, before: str, after: str, listed_family: str | None, capitalised: set[str]) -> Model | None:
+def _model_at(
+    token: str, before: str, after: str, listed_family: str | None, capitalised: set[str]
+) -> ModelNumber | None:
     if token in _PLATFORMS or (token in _FAMILIES and after in _EDITIONS):
-        return None if _VERSION.fullmatch(after) and token in _FAMILIES else Model(token, "")
+        return None if _VERSION.fullmatch(after) and token in _FAMILIES else ModelNumber(token, "")
     parts = _FAMILY_AND_VERSION.fullmatch(token)
     if not parts or _NOT_A_NAME.fullmatch(token):
         return None
     if parts[1]:
-        return Model(parts[1], parts[2])
+        return ModelNumber(parts[1], parts[2])
     is_name = before.isalpha() and before not in _PLAIN_WORDS and (before in capitalised or len(before) <= 2)
     if before in _FAMILIES or before in _NUMBERED or is_name:
-        return Model("" if before in ("model", "part", "number") else before, token)
+        return ModelNumber("" if before in ("model", "part", "number") else before, token)
     if listed_family is not None and (before in _JOINERS or before[:1].isdigit()):
-        return Model(listed_family, token)
+        return ModelNumber(listed_family, token)
     is_bare_name = len(token) >= 3 and (before in _ARTICLES or (before.isalpha() and before not in _PLAIN_WORDS))
-    return Model("", token) if is_bare_name or len(token) >= 5 or re.search("[a-z]", token) else None
+    return ModelNumber("", token) if is_bare_name or len(token) >= 5 or re.search("[a-z]", token) else None

@@ -7,7 +7,7 @@ from typing import Any
 from moeqa.analyse import lexicon
 from moeqa.analyse.answer_type import answer_type_by_rule
 from moeqa.analyse.language import looks_foreign
-from moeqa.analyse.mentions import Model, Quantity, mentions
+from moeqa.analyse.mentions import ModelNumber, Quantity, mentions
 from moeqa.label.grammar import split_questions
 from moeqa.label.question_type import is_yes_no
 from moeqa.retrieve.terms import FUNCTION_WORDS, search_terms, stem, words
@@ -43,7 +43,7 @@ class Analysis:
     is_opinion: bool
     polarity: int  # 1 asks for praise, -1 for complaints
     focus: dict[str, str]  # stem: word
-    models: tuple[Model, ...]
+    models: tuple[ModelNumber, ...]
     quantities: tuple[Quantity, ...]
     is_foreign: bool
     other_questions: tuple[str, ...]  # asked in the same breath, and left out of `text`

@@ -11,9 +11,9 @@ from safetensors import numpy as safetensors
 from safetensors import safe_open
 
 from moeqa.analyse.answer_type import answer_type_by_rule
+from moeqa.disk import write_whole
 from moeqa.networks.runtime import Network
 from moeqa.retrieve.terms import stem
-from moeqa.storage import write_whole
 
 CLASSIFIER_FILE = "encoder.answer_types.safetensors"  # it reads that encoder's vectors, and travels with it
 _WH = {"what", "which", "who", "whom", "whose", "where", "when", "why", "how", "name"}

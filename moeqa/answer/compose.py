@@ -6,9 +6,9 @@ import numpy as np
 
 from moeqa.analyse.checks import CHECKS, Case, snippet
 from moeqa.answer.results import Answer, Evidence, Tally
-from moeqa.model.features import SIGNALS, Featured
-from moeqa.model.folder import Model
-from moeqa.model.verdict import Verdict
+from moeqa.predict.features import SIGNALS, Featured
+from moeqa.predict.folder import Model
+from moeqa.predict.verdict import Verdict
 
 _DIGITS = 6
 

@@ -15,9 +15,9 @@ from moeqa import limits
 from moeqa.answer.compose import compose
 from moeqa.answer.results import Answer
 from moeqa.errors import InputError, several_products, unknown_product
-from moeqa.model.folder import Model
-from moeqa.read.reviews import Review, reviews_from_values, text_of
-from moeqa.read.values import parse_id
+from moeqa.ingest.reviews import Review, reviews_from_values, text_of
+from moeqa.ingest.values import parse_id
+from moeqa.predict.folder import Model
 from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews, with_positions_as_ids
 from moeqa.store.database import Store
 

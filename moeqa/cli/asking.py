@@ -18,12 +18,12 @@ from tqdm import tqdm
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import Answer
 from moeqa.cli.render import TABLE_COLUMNS, answer_text, print_problems, table_row
+from moeqa.disk import staged_file
 from moeqa.errors import InputError, MoEQAError, several_products, unknown_product
+from moeqa.ingest.columns import Columns
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.reviews import Review
 from moeqa.jobs import batched, run_jobs
-from moeqa.read.columns import Columns
-from moeqa.read.files import FileReader
-from moeqa.read.reviews import Review
-from moeqa.storage import staged_file
 from moeqa.store.unstored import reviews_by_product
 
 _QUESTIONS_A_JOB = 32
@@ -42,9 +42,9 @@ def ask(args: argparse.Namespace) -> None:
         return
     own_columns = {name: column for name, column in args.column if args.store or name == "question"}
     # Questions that await an answer are often not published yet.
-    reader = FileReader(Columns({"status": "", "published": "", **own_columns}), needs_product=False)
-    threads = list(reader.threads(args.questions))
-    print_problems(reader.tally)
+    loader = FileLoader(Columns({"status": "", "published": "", **own_columns}), needs_product=False)
+    threads = list(loader.threads(args.questions))
+    print_problems(loader.log)
     if not threads:
         raise InputError(f"{args.questions} holds no questions; name their column with --column question=COLUMN")
     questions = [(thread.question, thread.product_id or args.product) for thread in threads]
@@ -112,12 +112,12 @@ class _Asker:
 
 
 def _read_reviews(paths: list[Path], columns: Columns, wanted: set[str | None]) -> dict[str | None, list[Review]]:
-    reader = FileReader(columns, needs_product=False)
-    by_product = reviews_by_product(paths, reader, wanted)
+    loader = FileLoader(columns, needs_product=False)
+    by_product = reviews_by_product(paths, loader, wanted)
     if None in by_product and len(by_product) > 1:
         for _ in by_product.pop(None):
-            reader.tally.skip("no product id", paths[0].name)
-    print_problems(reader.tally)
+            loader.log.skip("no product id", paths[0].name)
+    print_problems(loader.log)
     return by_product
 
 

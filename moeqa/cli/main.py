@@ -9,7 +9,7 @@ from typing import Any
 
 import moeqa
 from moeqa.cli.exits import run_command
-from moeqa.model.config import Config
+from moeqa.predict.config import Config
 
 
 def _lazily(module: str, function: str) -> Callable[[argparse.Namespace], None]:

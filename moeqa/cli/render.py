@@ -6,8 +6,8 @@ import textwrap
 from typing import Any, Literal
 
 from moeqa.answer.results import Answer, Evidence
-from moeqa.read.reviews import ANSWER, DESCRIPTION, kind_of
-from moeqa.read.tally import Tally
+from moeqa.ingest.log import LoadLog
+from moeqa.ingest.reviews import ANSWER, DESCRIPTION, kind_of
 
 TABLE_COLUMNS = (
     "product_id",
@@ -25,8 +25,8 @@ _HEADLINES = {"yes": "Yes", "no": "No", "mixed": "Mixed: the reviews disagree", 
 _OTHER_VOICES = {DESCRIPTION: "the description", ANSWER: "an earlier answer"}
 
 
-def print_problems(tally: Tally) -> None:
-    for line in tally.problem_lines():
+def print_problems(log: LoadLog) -> None:
+    for line in log.problem_lines():
         print(line, file=sys.stderr)
 
 

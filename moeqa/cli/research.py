@@ -6,7 +6,7 @@ from typing import Any
 
 from moeqa.cli.render import print_problems
 from moeqa.errors import InputError
-from moeqa.model.config import Config
+from moeqa.predict.config import Config
 
 
 def _settings(args: argparse.Namespace) -> dict[str, Any]:
@@ -14,14 +14,14 @@ def _settings(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def prepare(args: argparse.Namespace) -> None:
+    from moeqa.ingest.columns import Columns
+    from moeqa.ingest.files import FileLoader
     from moeqa.prepare.build import prepare as build
-    from moeqa.read.columns import Columns
-    from moeqa.read.files import FileReader
 
-    reader = FileReader(Columns(dict(args.column)))
-    manifest = build(args.questions, args.reviews, args.out, reader, args.keep, args.overwrite)
+    loader = FileLoader(Columns(dict(args.column)))
+    manifest = build(args.questions, args.reviews, args.out, loader, args.keep, args.overwrite)
     print(f"Prepared {args.out}:", *(f"  {count:,} {name}" for name, count in manifest["counts"].items()), sep="\n")
-    print_problems(reader.tally)
+    print_problems(loader.log)
 
 
 def train(args: argparse.Namespace) -> None:

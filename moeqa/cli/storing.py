@@ -3,13 +3,12 @@
 import argparse
 
 from moeqa.errors import InputError
-from moeqa.model.folder import load_encoder
-from moeqa.networks.device import on_gpu
-from moeqa.read.columns import Columns
-from moeqa.read.files import FileReader
-from moeqa.read.moderation import Moderation
-from moeqa.read.reviews import REVIEW
-from moeqa.read.streams import require_file
+from moeqa.ingest.columns import Columns
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.moderation import Moderation
+from moeqa.ingest.reviews import REVIEW
+from moeqa.ingest.streams import require_file
+from moeqa.predict.folder import load_encoder
 from moeqa.store.database import Store
 from moeqa.store.indexing import Import, Indexer
 
@@ -19,7 +18,7 @@ def index(args: argparse.Namespace) -> None:
         raise InputError("give at least one file to index")
     for path in (*args.files, *args.variants):
         require_file(path)
-    indexer = Indexer(args.store, on_gpu(load_encoder(args.model)), args.ray)
+    indexer = Indexer(args.store, load_encoder(args.model), args.ray)
     if args.files or args.variants:
         _import_files(args, indexer)
     if args.reencode and not args.dry_run:
@@ -29,12 +28,12 @@ def index(args: argparse.Namespace) -> None:
 
 def _import_files(args: argparse.Namespace, indexer: Indexer) -> None:
     moderation = Moderation(args.published, args.unpublished)
-    reader = FileReader(Columns(dict(args.column)), default_product=args.product, moderation=moderation)
-    job = Import(args.files, reader, args.variants, args.replace, args.allow_removals)
+    loader = FileLoader(Columns(dict(args.column)), default_product=args.product, moderation=moderation)
+    job = Import(args.files, loader, args.variants, args.replace, args.allow_removals)
     changes = indexer.preview(job) if args.dry_run else indexer.run(job)
-    read = ", ".join(f"{count:,} {kind}" for kind, count in reader.tally.read.items()) or "nothing to add"
+    read = ", ".join(f"{count:,} {kind}" for kind, count in loader.log.read.items()) or "nothing to add"
     done = ", ".join(f"{changes[name]:,} {name}" for name in ("added", "updated", "unchanged", "removed"))
-    print(f"Read {read}. {args.store}: {done}.", *reader.tally.problem_lines(), sep="\n")
+    print(f"Read {read}. {args.store}: {done}.", *loader.log.problem_lines(), sep="\n")
     if args.dry_run:
         print("That was a dry run: the store is as it was.")
 

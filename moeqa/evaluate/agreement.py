@@ -9,19 +9,20 @@ from moeqa.answer.compose import compose
 from moeqa.answer.results import Answer
 from moeqa.evaluate.metrics import Metrics
 from moeqa.evaluate.statistics import Bootstrap, Estimate, mean, ratio
-from moeqa.model.features import Featurizer
-from moeqa.model.folder import Model
+from moeqa.ingest.reviews import Review
+from moeqa.ingest.text import clean_line
+from moeqa.ingest.verdicts import Reading
+from moeqa.predict.features import Featurizer
+from moeqa.predict.folder import Model
 from moeqa.prepare.tables import Prepared
-from moeqa.read.reviews import Review
-from moeqa.read.text import clean_line
-from moeqa.read.verdicts import Reading
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
+from moeqa.train.bulk import for_research
 from moeqa.train.verdicts import with_all_reviews
 
 
 def agreement(model: Model, data: Prepared, readings: Sequence[Reading]) -> Metrics:
     """Empty where `data` has the reviews of none of the readings."""
-    featurize = model.featurize.for_research(data.cache)
+    featurize = for_research(model.featurize, data.cache)
     answered = [(own, compose(model, featured)) for own, featured in with_all_reviews(readings, data, featurize)]
     if not answered:
         return {}

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import softmax
 
 from moeqa.analyse.mentions import mentions
-from moeqa.model.features import ANSWER_SIGNALS, SIGNALS
-from moeqa.model.folder import Model
-from moeqa.model.prediction import Prediction
+from moeqa.predict.features import ANSWER_SIGNALS, SIGNALS
+from moeqa.predict.folder import Model
+from moeqa.predict.prediction import Prediction
 from moeqa.train.example_table import Example
 from moeqa.train.examples import RANDOM_ANSWER, SAME_PRODUCT_ANSWER, TRUE_ANSWER
 

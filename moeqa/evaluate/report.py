@@ -10,9 +10,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
+from moeqa.disk import write_whole
 from moeqa.evaluate.metrics import Metrics
 from moeqa.evaluate.tables import details, overview
-from moeqa.storage import write_whole
 
 _COLOURS = ("#1f5fbf", "#8a8f98")
 

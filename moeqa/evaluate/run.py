@@ -10,10 +10,10 @@ from moeqa.evaluate.agreement import agreement
 from moeqa.evaluate.metrics import Metrics, model_metrics
 from moeqa.evaluate.outcomes import Outcomes
 from moeqa.evaluate.report import write_report
-from moeqa.model.config import FOLDS, Config
-from moeqa.model.folder import Model
+from moeqa.ingest.verdicts import read_verdicts
+from moeqa.predict.config import FOLDS, Config
+from moeqa.predict.folder import Model
 from moeqa.prepare.tables import Prepared
-from moeqa.read.verdicts import read_verdicts
 from moeqa.train.examples import OPEN_ENDED, YES_NO, ExampleSource
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from moeqa.disk import bundled
 from moeqa.errors import InputError
 from moeqa.label.regression import fit_weights
 from moeqa.label.wording import is_undecided, spell_out_reassurance
-from moeqa.storage import bundled
 
 SHIPPED_AUTOLABELER = bundled("checkpoints") / "autolabeler.json"
 _SYNONYMS = dict.fromkeys(("yep", "yup", "yeah", "absolutely"), "yes") | {"nope": "no"}

@@ -8,9 +8,9 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from moeqa.disk import bundled
 from moeqa.label.grammar import looks_yes_no, split_questions
 from moeqa.label.regression import fit_weights
-from moeqa.storage import bundled
 
 
 def _features(question: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""The mixture of experts, its inputs, EM, and the model folder."""
+"""The paper's model in torch: the mixture of experts, its scorers and EM."""

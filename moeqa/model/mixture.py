@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
 from moeqa.analyse.checks import DISQUALIFYING, INDECISIVE, STARTING_WEIGHTS
-from moeqa.model.config import Config
-from moeqa.model.features import ANSWER_SIGNALS, PERSON_BUCKETS, SIGNALS
 from moeqa.model.scorers import Batch, make_scorer
+from moeqa.predict.config import Config
+from moeqa.predict.features import ANSWER_SIGNALS, PERSON_BUCKETS, SIGNALS
 
 _ABSENT = -1e4
 _DISQUALIFIED = -6.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from moeqa.model.features import MATCH_SIGNALS, WORD_BUCKETS
+from moeqa.predict.features import MATCH_SIGNALS, WORD_BUCKETS
 
 Batch = dict[str, Tensor]
 

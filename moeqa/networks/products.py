@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from moeqa.disk import write_whole
 from moeqa.networks.runtime import digest
-from moeqa.storage import write_whole
 
 
 def product_mark(product_id: str) -> str:

@@ -13,35 +13,35 @@ from typing import Any
 
 from tqdm import tqdm
 
+from moeqa.disk import staged_folder
 from moeqa.errors import InputError
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.products import ID, Catalogue, Name
+from moeqa.ingest.reviews import Review
 from moeqa.label.autolabeler import Autolabeler
 from moeqa.label.question_type import is_yes_no
 from moeqa.label.wording import UNSURE
-from moeqa.prepare.tables import PREPARED_DATA, SCHEMAS, Question, fold_of, labels_of, table_writer
-from moeqa.read.files import FileReader
-from moeqa.read.products import ID, Catalogue, Name
-from moeqa.read.reviews import Review
-from moeqa.storage import staged_folder
+from moeqa.prepare.tables import PREPARED_DATA, SCHEMAS, QuestionRow, fold_of, labels_of, table_writer
 
 
 def prepare(
     questions: Sequence[Path],
     reviews: Sequence[Path],
     out: Path,
-    reader: FileReader | None = None,
+    loader: FileLoader | None = None,
     keep: float = 0.5,
     overwrite: bool = False,
 ) -> dict[str, Any]:
     """Returns the manifest. `keep` is the autolabeler's share, for answers that the files do not label."""
-    reader = reader or FileReader()
+    loader = loader or FileLoader()
     with PREPARED_DATA.claimed(out, overwrite), staged_folder(out) as folder:
         with closing(sqlite3.connect(folder / "scratch.db")) as scratch:
-            _stage(scratch, questions, reviews, reader)
+            _stage(scratch, questions, reviews, loader)
             counts = _Joiner(scratch, Autolabeler.load(), keep).write(folder)
         (folder / "scratch.db").unlink()
         if not counts["questions"]:
-            raise InputError("; ".join(["the files hold no usable questions", *reader.tally.problem_lines()]))
-        manifest = {"counts": dict(counts), **reader.tally.to_dict()}
+            raise InputError("; ".join(["the files hold no usable questions", *loader.log.problem_lines()]))
+        manifest = {"counts": dict(counts), **loader.log.to_dict()}
         PREPARED_DATA.write(folder, manifest)
     return manifest
 
@@ -51,7 +51,7 @@ def _category_of(path: Path) -> str:
     return named[1].replace("_", " ") if named else "All"
 
 
-def _stage(scratch: sqlite3.Connection, questions: Sequence[Path], reviews: Sequence[Path], reader: FileReader) -> None:
+def _stage(scratch: sqlite3.Connection, questions: Sequence[Path], reviews: Sequence[Path], loader: FileLoader) -> None:
     scratch.executescript(
         "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF;"
         "CREATE TABLE threads (product TEXT, wording TEXT, body TEXT); CREATE TABLE reviews (product TEXT, body TEXT)"
@@ -62,14 +62,14 @@ def _stage(scratch: sqlite3.Connection, questions: Sequence[Path], reviews: Sequ
         scratch.execute("INSERT INTO reviews VALUES (?, ?)", (review.product_id, json.dumps(body)))
 
     for path in questions:
-        for thread in tqdm(reader.threads(path), path.name, unit=" questions", disable=None, leave=False):
+        for thread in tqdm(loader.threads(path), path.name, unit=" questions", disable=None, leave=False):
             body = asdict(thread) | {"category": thread.category or _category_of(path), "snippets": None}
             wording = " ".join(re.findall(r"\w+", thread.question.lower()))
             scratch.execute("INSERT INTO threads VALUES (?, ?, ?)", (thread.product_id, wording, json.dumps(body)))
             for snippet in filter(None, thread.snippets):
                 add_review(Review(snippet, product_id=thread.product_id))
     catalogue = Catalogue()
-    for entry in tqdm(chain(*map(reader.entries, reviews)), "reviews", unit=" reviews", disable=None, leave=False):
+    for entry in tqdm(chain(*map(loader.entries, reviews)), "reviews", unit=" reviews", disable=None, leave=False):
         catalogue.link(entry.names)
         if not entry.withdrawn:
             add_review(entry.review)
@@ -115,7 +115,7 @@ class _Joiner:
             counts["reviews left out, as copies or of products without questions"] = left_out
         return counts
 
-    def _merge(self, repeats: list[dict[str, Any]]) -> Question:
+    def _merge(self, repeats: list[dict[str, Any]]) -> QuestionRow:
         text = repeats[0]["question"]
         given_types = [thread["is_yes_no"] for thread in repeats if thread["is_yes_no"] is not None]
         detected = is_yes_no(text)

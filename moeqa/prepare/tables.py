@@ -11,9 +11,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from moeqa.model.config import FOLDS
-from moeqa.read.reviews import Review
-from moeqa.storage import FolderFormat
+from moeqa.disk import FolderFormat
+from moeqa.ingest.reviews import Review
+from moeqa.predict.config import FOLDS
 
 PREPARED_DATA = FolderFormat("prepared data", "manifest.json", 1, "moeqa prepare")
 _ANSWER = pa.struct(
@@ -53,7 +53,7 @@ SCHEMAS = {
     ),
 }
 
-Question = dict[str, Any]  # a row of questions.arrow
+QuestionRow = dict[str, Any]  # a row of questions.arrow
 
 
 @contextmanager
@@ -76,7 +76,7 @@ def fold_of(product_id: str) -> int:
     return int(hashlib.sha256(product_id.encode()).hexdigest(), 16) % FOLDS
 
 
-def labels_of(question: Question) -> list[bool]:
+def labels_of(question: QuestionRow) -> list[bool]:
     return [answer["label"] for answer in question["answers"] if answer["label"] is not None]
 
 
@@ -86,7 +86,7 @@ class Product:
     fold: int
     first_review: int
     review_count: int
-    questions: list[Question]
+    questions: list[QuestionRow]
 
 
 class Prepared:

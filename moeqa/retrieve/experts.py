@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from moeqa.ingest.reviews import DESCRIPTION, REVIEW, Review
 from moeqa.networks.runtime import Network
-from moeqa.read.reviews import DESCRIPTION, REVIEW, Review
 from moeqa.retrieve.bm25 import BM25
 from moeqa.retrieve.terms import search_terms, words
 

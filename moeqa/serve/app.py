@@ -25,12 +25,12 @@ from moeqa.errors import MoEQAError
 from moeqa.networks.runtime import core_count
 from moeqa.serve.guards import require_caller
 from moeqa.serve.handler import Handler
-from moeqa.serve.messages import Failure, Question
+from moeqa.serve.messages import AskRequest, Failure
 
 _PAGE = Path(__file__).parent / "page"
 _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'"}
 _FAILURES: dict[int | str, dict[str, Any]] = {code: {"model": Failure} for code in ("4XX", "5XX")}
-_REQUEST_BODY = {"required": True, "content": {"application/json": {"schema": Question.model_json_schema()}}}
+_REQUEST_BODY = {"required": True, "content": {"application/json": {"schema": AskRequest.model_json_schema()}}}
 _UPLOAD_SECONDS = 30
 
 

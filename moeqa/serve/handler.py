@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import Answer
 from moeqa.errors import MoEQAError
-from moeqa.model.folder import MODEL_FOLDER
-from moeqa.serve.messages import Failure, Question
+from moeqa.predict.folder import MODEL_FOLDER
+from moeqa.serve.messages import AskRequest, Failure
 
 Result = TypeVar("Result")
 _log = logging.getLogger(__name__)
@@ -34,10 +34,10 @@ class Handler:
         archived = archive if (archive / MODEL_FOLDER.manifest).exists() else None
         self.qa = MoEQA.load(os.environ.get("MOEQA_MODEL") or archived, os.environ.get("MOEQA_STORE") or None)
 
-    def preprocess(self, data: list[dict[str, Any]]) -> list[Question | Failure]:
-        return [_guarded(lambda row: Question.parse(row.get("body") or row.get("data")), row) for row in data]
+    def preprocess(self, data: list[dict[str, Any]]) -> list[AskRequest | Failure]:
+        return [_guarded(lambda row: AskRequest.parse(row.get("body") or row.get("data")), row) for row in data]
 
-    def inference(self, questions: list[Question | Failure]) -> list[Answer | Failure]:
+    def inference(self, questions: list[AskRequest | Failure]) -> list[Answer | Failure]:
         return [_guarded(lambda question: self.qa.ask(**vars(question)), question) for question in questions]
 
     def postprocess(self, results: list[Answer | Failure]) -> list[dict[str, Any]]:

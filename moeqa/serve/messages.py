@@ -10,7 +10,7 @@ from moeqa import limits
 from moeqa.errors import InputError, LimitError, UnknownProductError
 
 
-class Question(BaseModel):
+class AskRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     question: str = Field(min_length=1, max_length=limits.QUESTION_CHARS, examples=["Is it waterproof?"])
@@ -23,7 +23,7 @@ class Question(BaseModel):
     count_all: bool = Field(False, description="read every sentence that could bear on it, to complete the tally")
 
     @classmethod
-    def parse(cls, payload: Any) -> "Question":
+    def parse(cls, payload: Any) -> "AskRequest":
         try:
             if isinstance(payload, bytes | bytearray | str):
                 limits.require_within(len(payload), limits.REQUEST_BYTES, "the request's size in bytes")

@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from unicodedata import normalize
 
+from moeqa.disk import require_supported
 from moeqa.errors import InputError, MoEQAError
-from moeqa.read.columns import is_blank
-from moeqa.read.contacts import mask_contacts
-from moeqa.read.reviews import ANSWER, DESCRIPTION, kind_of, question_in
-from moeqa.storage import require_supported
+from moeqa.ingest.columns import is_blank
+from moeqa.ingest.contacts import mask_contacts
+from moeqa.ingest.reviews import ANSWER, DESCRIPTION, kind_of, question_in
 from moeqa.store import sql
 from moeqa.store.identity import key_of, words_of
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from moeqa.errors import InputError, several_products, unknown_product
+from moeqa.ingest.reviews import REVIEW, Review
+from moeqa.ingest.sentences import sentence_spans
 from moeqa.networks.runtime import Network
-from moeqa.read.reviews import REVIEW, Review
-from moeqa.read.sentences import sentence_spans
 from moeqa.retrieve.experts import EncodedReview, encode_reviews
 from moeqa.store import sql
 from moeqa.store.connection import StoreFile, folded

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from moeqa.read.reviews import ANSWER, SIDE_LABEL
-from moeqa.read.text import clean
+from moeqa.ingest.reviews import ANSWER, SIDE_LABEL
+from moeqa.ingest.text import clean
 
 FORMAT_1_ORIGIN = 0  # of rows stored before origins were
 # Two customers seldom write the same text of this length, and hardly ever under the same id.

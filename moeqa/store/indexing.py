@@ -13,13 +13,13 @@ from typing import Any
 from tqdm import tqdm
 
 from moeqa import limits
+from moeqa.disk import writer_lock
 from moeqa.errors import InputError, MoEQAError
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.reviews import Review
 from moeqa.jobs import batched, run_jobs
 from moeqa.networks.runtime import Network
-from moeqa.read.files import FileReader
-from moeqa.read.reviews import Review
 from moeqa.retrieve.experts import encode_reviews
-from moeqa.storage import writer_lock
 from moeqa.store import sql
 from moeqa.store.connection import StoreFile
 from moeqa.store.database import encode
@@ -43,7 +43,7 @@ class Import:
     """With `replace`, the files' products also lose the stored reviews that the files do not have."""
 
     paths: Sequence[Path]
-    reader: FileReader
+    loader: FileLoader
     variants: Sequence[Path] = ()
     replace: bool = False
     allow_removals: bool = False
@@ -81,12 +81,12 @@ class Indexer:
         is_new = self.file.is_new()
         with self.file.connection(blank=is_new) as database:
             plan = Plan(database, self.file.salt(database))
-            plan.read(job.paths, job.reader, job.variants)
+            plan.read(job.paths, job.loader, job.variants)
             changes = plan.match(job.replace)
-            if not job.reader.tally.read and (is_new or not plan.has_rows()):
-                raise InputError("; ".join(["the files hold nothing to index", *job.reader.tally.problem_lines()]))
+            if not job.loader.log.read and (is_new or not plan.has_rows()):
+                raise InputError("; ".join(["the files hold nothing to index", *job.loader.log.problem_lines()]))
             if doubts := plan.database.execute(sql.DOUBTS).fetchone()[0]:
-                job.reader.tally.problems["added beside a stored review with the same id, as another app's"] = doubts
+                job.loader.log.problems["added beside a stored review with the same id, as another app's"] = doubts
             if not job.allow_removals:
                 _require_few_removals(plan, job)
             yield plan, changes
@@ -133,7 +133,7 @@ def _require_few_removals(plan: Plan, job: Import) -> None:
         return
     held = plan.database.execute(sql.REVIEW_COUNT).fetchone()[0]
     if losses > held * limits.REMOVED_SHARE:
-        causes = ["--replace removes what the files lack"] * job.replace + job.reader.tally.problem_lines()[:3]
+        causes = ["--replace removes what the files lack"] * job.replace + job.loader.log.problem_lines()[:3]
         raise InputError(
             f"this would remove {losses:,} of the store's {held:,} reviews ({'; '.join(causes)}), so nothing was "
             "changed; if that is right, add --allow-removals"

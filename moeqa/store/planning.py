@@ -10,10 +10,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from moeqa.read.entries import Entry
-from moeqa.read.files import FileReader
-from moeqa.read.products import Catalogue, Name
-from moeqa.read.reviews import DESCRIPTION
+from moeqa.ingest.entries import Entry
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.products import Catalogue, Name
+from moeqa.ingest.reviews import DESCRIPTION
 from moeqa.store import sql
 from moeqa.store.connection import question_key, salted
 from moeqa.store.identity import words_of
@@ -34,22 +34,22 @@ class Plan:
         for statement in sql.START_PLAN:
             database.execute(statement)
 
-    def read(self, paths: Sequence[Path], reader: FileReader, variants: Iterable[Path] = ()) -> None:
+    def read(self, paths: Sequence[Path], loader: FileLoader, variants: Iterable[Path] = ()) -> None:
         """Stages the files' rows, and gives each its product."""
         self.database.execute(sql.BEGIN_READING)
         for path in paths:
-            for entry in tqdm(reader.entries(path), path.name, unit=" rows", delay=2, mininterval=2, leave=False):
+            for entry in tqdm(loader.entries(path), path.name, unit=" rows", delay=2, mininterval=2, leave=False):
                 self._stage(entry)
             self._files += 1
         self.database.commit()
         for _, names in self._spellings():
             self.catalogue.link(names)
         for path in variants:
-            for pair in reader.variants(path):
+            for pair in loader.variants(path):
                 self.catalogue.link(pair)
         self._name_products()
         if repeats := self.database.execute(sql.DROP_REPEATS).rowcount:
-            reader.tally.problems["skipped, the same review again in one file"] += repeats
+            loader.log.problems["skipped, the same review again in one file"] += repeats
         self.database.execute(sql.MARK_UNIQUE_IDS)
 
     def match(self, replace: bool = False) -> Counter[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from moeqa.read.reviews import Review
+from moeqa.ingest.reviews import Review
 from moeqa.store import sql
 from moeqa.store.identity import key_of
 

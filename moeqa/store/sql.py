@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from moeqa.read.products import ID
+from moeqa.ingest.products import ID
 from moeqa.store.identity import FORMAT_1_ORIGIN, Identity
 
 FORMAT = 2

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from moeqa.read.files import FileReader
-from moeqa.read.products import OTHER, Name
-from moeqa.read.reviews import Review
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.products import OTHER, Name
+from moeqa.ingest.reviews import Review
 from moeqa.store.connection import StoreFile
 from moeqa.store.planning import Plan
 from moeqa.store.serving import review_in, with_distinct_ids
 
 
 def reviews_by_product(
-    paths: Sequence[Path], reader: FileReader, wanted: Collection[str | None]
+    paths: Sequence[Path], loader: FileLoader, wanted: Collection[str | None]
 ) -> dict[str | None, list[Review]]:
     """Every product is listed, but only the wanted ones have their reviews, under the names that they are wanted by.
 
@@ -22,7 +22,7 @@ def reviews_by_product(
     """
     with StoreFile(os.devnull).connection(blank=True) as database:
         plan = Plan(database, salt=None)
-        plan.read(paths, reader)
+        plan.read(paths, loader)
         plan.match()
         ids = {name: plan.catalogue.product_id([Name(OTHER, name)]) for name in wanted if name is not None}
         kept = {None, *ids, *ids.values()}

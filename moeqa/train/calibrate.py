@@ -7,9 +7,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logit
 
-from moeqa.model.folder import Predictor
-from moeqa.model.hearing import sigmoid
-from moeqa.model.prediction import Calibration
+from moeqa.predict.folder import Predictor
+from moeqa.predict.hearing import sigmoid
+from moeqa.predict.prediction import Calibration
 from moeqa.train.example_table import Example
 
 _CUTOFFS = np.arange(0.1, 0.91, 0.01).round(2)

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 from safetensors import numpy as safetensors
 
-from moeqa.model.features import Features
+from moeqa.disk import staged_file
+from moeqa.predict.features import Features
 from moeqa.prepare.tables import fold_of, table_writer
-from moeqa.storage import staged_file
 
 _SCHEMA = pa.schema({"product_id": pa.string(), "fold": pa.int8(), "about": pa.string(), "features": pa.large_binary()})
 

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from moeqa.ingest.judged import Candidate, JudgedQuestion, read_judged
+from moeqa.ingest.reviews import ANSWER, Review, answered_question
 from moeqa.jobs import batched, run_jobs
-from moeqa.model.config import Config
-from moeqa.model.features import FEATURES_VERSION, SIGNALS, Featured, Features, Featurizer, person_bucket
 from moeqa.networks.runtime import Network, OnnxNetwork, digest
-from moeqa.prepare.tables import Prepared, Product, Question, labels_of
-from moeqa.read.judged import Candidate, JudgedQuestion, read_judged
-from moeqa.read.reviews import ANSWER, Review, answered_question
+from moeqa.predict.config import Config
+from moeqa.predict.features import FEATURES_VERSION, SIGNALS, Featured, Features, Featurizer, person_bucket
+from moeqa.prepare.tables import Prepared, Product, QuestionRow, labels_of
 from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews
+from moeqa.train.bulk import for_research
 from moeqa.train.example_table import Example, Examples, read_shards, write_shard
 
 YES_NO, OPEN_ENDED, JUDGED = "yes_no", "open_ended", "judged"
@@ -57,7 +58,7 @@ def _vote_targets(votes: Sequence[tuple[bool, str | None]]) -> Features:
     }
 
 
-def _is_example(question: Question, task: str) -> bool:
+def _is_example(question: QuestionRow, task: str) -> bool:
     return bool(labels_of(question) if task == YES_NO else not question["is_yes_no"] and question["answers"])
 
 
@@ -66,7 +67,7 @@ class ExampleSource:
         self, data: Prepared, config: Config, encoder: OnnxNetwork, reader: Network | None, on_ray: bool = False
     ) -> None:
         self.data, self.config, self.on_ray = data, config, on_ray
-        self.featurize = Featurizer.of(config, encoder, reader).for_research(data.cache)
+        self.featurize = for_research(Featurizer.of(config, encoder, reader), data.cache)
         networks = encoder.fingerprint, reader and reader.fingerprint
         shortlist = config.shortlist, config.shortlist_floor
         self._identity = FEATURES_VERSION, SIGNALS, config.scorer, shortlist, config.min_reviews, networks
@@ -132,7 +133,7 @@ class ExampleSource:
                 featured = self.featurize(question["question"], experts, answers)
                 yield _example(product.id, question["category"], featured, targets, answers)
 
-    def _earlier_answers(self, product: Product, question: Question) -> list[EncodedReview]:
+    def _earlier_answers(self, product: Product, question: QuestionRow) -> list[EncodedReview]:
         """Other threads' answers from before this one's first; without dates, none."""
         first = min((answer["time"] for answer in question["answers"] if answer["time"] is not None), default=0)
         earlier = [
@@ -145,10 +146,10 @@ class ExampleSource:
         return encode_reviews(earlier, self.featurize.encoder)
 
     @staticmethod
-    def _votes(question: Question) -> tuple[list[str], Features]:
+    def _votes(question: QuestionRow) -> tuple[list[str], Features]:
         return [], _vote_targets([(a["label"], a["answerer"]) for a in question["answers"] if a["label"] is not None])
 
-    def _candidates(self, product: Product, question: Question) -> tuple[list[str], Features]:
+    def _candidates(self, product: Product, question: QuestionRow) -> tuple[list[str], Features]:
         rng = random.Random(product.id + question["question"])
         own = [answer["text"] for answer in question["answers"]]
         pool = self._answer_pools[product.fold, question["category"]]

@@ -14,10 +14,10 @@ from pytorch_lightning.callbacks import EarlyStopping, ModelCheckpoint, TQDMProg
 from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
 from pytorch_lightning.plugins.io import TorchCheckpointIO
 
-from moeqa.model.config import Config
-from moeqa.networks.device import has_bf16_gpu
-from moeqa.storage import write_whole
+from moeqa.disk import write_whole
+from moeqa.predict.config import Config
 from moeqa.train import ranks
+from moeqa.train.networks.device import has_bf16_gpu
 
 VALIDATION_LOSS = "validation_loss"
 

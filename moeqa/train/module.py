@@ -13,11 +13,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from torch.nn.functional import logsigmoid
 from torch.utils.data import DataLoader
 
-from moeqa.model.config import Config
 from moeqa.model.em import AnswerNoise, Votes, e_step, m_objective
-from moeqa.model.features import PERSON_BUCKETS, WORD_BUCKETS, Features, collate
 from moeqa.model.mixture import Mixture, Outputs, log_preference
 from moeqa.model.scorers import Batch
+from moeqa.predict.config import Config
+from moeqa.predict.features import PERSON_BUCKETS, WORD_BUCKETS, Features, collate
 from moeqa.train.example_table import Example
 from moeqa.train.examples import JUDGED, OPEN_ENDED, TRUE_ANSWER, YES_NO
 from moeqa.train.fitting import VALIDATION_LOSS

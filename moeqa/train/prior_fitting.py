@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from moeqa.errors import InputError
-from moeqa.model.prior import NGRAM_BUCKETS, QuestionPrior, ngram_buckets
 from moeqa.networks.runtime import Network, digest
+from moeqa.predict.prior import NGRAM_BUCKETS, QuestionPrior, ngram_buckets
 from moeqa.prepare.tables import Prepared, Product, labels_of
 from moeqa.retrieve.terms import words
 

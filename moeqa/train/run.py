@@ -11,10 +11,16 @@ from pathlib import Path
 import pytorch_lightning as pl
 from torch import Tensor
 
+from moeqa.disk import staged_folder
 from moeqa.errors import InputError
-from moeqa.model.config import FOLDS, SHIPPED, Config
-from moeqa.model.features import FEATURES_VERSION, SIGNALS, Features, Featurizer
-from moeqa.model.folder import (
+from moeqa.ingest.streams import read_lines
+from moeqa.ingest.verdicts import Reading, read_verdicts
+from moeqa.model.mixture import Mixture, Outputs
+from moeqa.networks.products import write_product_marks
+from moeqa.networks.runtime import ENCODER, READER, OnnxNetwork, digest
+from moeqa.predict.config import FOLDS, SHIPPED, Config
+from moeqa.predict.features import FEATURES_VERSION, SIGNALS, Features, Featurizer
+from moeqa.predict.folder import (
     MIXTURE_FILE,
     MODEL_FOLDER,
     PRIOR_FILE,
@@ -24,23 +30,17 @@ from moeqa.model.folder import (
     Predictor,
     model_path,
 )
-from moeqa.model.mixture import Mixture, Outputs
-from moeqa.model.prediction import Calibration
-from moeqa.model.verdict import VerdictRule
-from moeqa.networks.export import export_graph, sentence_transformer
-from moeqa.networks.products import write_product_marks
-from moeqa.networks.runtime import ENCODER, READER, OnnxNetwork, digest
+from moeqa.predict.prediction import Calibration
+from moeqa.predict.verdict import VerdictRule
 from moeqa.prepare.tables import Prepared, fold_of
-from moeqa.read.streams import read_lines
-from moeqa.read.verdicts import Reading, read_verdicts
 from moeqa.retrieve.terms import words
-from moeqa.storage import staged_folder
 from moeqa.train import ranks
 from moeqa.train.calibrate import calibrate
 from moeqa.train.example_table import Example, Examples
 from moeqa.train.examples import JUDGED, OPEN_ENDED, YES_NO, ExampleSource
 from moeqa.train.fitting import fit
 from moeqa.train.module import MixtureTraining, Tasks, to_tensors
+from moeqa.train.networks.export import export_graph, sentence_transformer
 from moeqa.train.prior_fitting import PriorFitter
 from moeqa.train.verdicts import fit_rule, with_all_reviews
 
@@ -146,7 +146,7 @@ def _identity(config: Config, data: Prepared, networks: Iterable[OnnxNetwork | N
 
 def _networks(config: Config) -> tuple[OnnxNetwork, OnnxNetwork | None]:
     if config.pretrain:
-        from moeqa.train.pretrain import pretrain
+        from moeqa.train.networks.pretrain import pretrain
 
         trained = pretrain(config)
         config = replace(

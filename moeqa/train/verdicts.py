@@ -8,11 +8,11 @@ from itertools import product as combinations
 import numpy as np
 from tqdm import tqdm
 
-from moeqa.model.features import Featured, Featurizer
-from moeqa.model.verdict import Testimony, VerdictRule
+from moeqa.ingest.text import clean_line
+from moeqa.ingest.verdicts import Reading
+from moeqa.predict.features import Featured, Featurizer
+from moeqa.predict.verdict import Testimony, VerdictRule
 from moeqa.prepare.tables import Prepared
-from moeqa.read.text import clean_line
-from moeqa.read.verdicts import Reading
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
 
 _COST_OF_A_WRONG_CLAIM = 1.0  # beside 1 for a right verdict, and 0 for a needless "the reviews don't say"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from moeqa.analyse.checks import CHECKS, Case, snippet
 from moeqa.analyse.mentions import mentions
 from moeqa.analyse.question import analyse
-from moeqa.read.reviews import Review
+from moeqa.ingest.reviews import Review
 from moeqa.retrieve.experts import Expert
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from moeqa import InputError, LimitError, MoEQA, MoEQAError
-from moeqa.model.folder import model_path
+from moeqa.predict.folder import model_path
 
 REVIEWS = ["Lovely colour.", {"text": "The lid <b>leaks</b> badly. Sad.", "id": 7, "rating": "2 stars"}]
 

@@ -5,10 +5,10 @@ import pytest
 from moeqa import InputError
 from moeqa.evaluate.agreement import verdict_figures
 from moeqa.evaluate.run import evaluate_verdicts
-from moeqa.model.config import Config
-from moeqa.model.folder import Model
+from moeqa.ingest.verdicts import Reading, read_verdicts
+from moeqa.predict.config import Config
+from moeqa.predict.folder import Model
 from moeqa.prepare.tables import Prepared
-from moeqa.read.verdicts import Reading, read_verdicts
 from moeqa.train.run import train
 
 

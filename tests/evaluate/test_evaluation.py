@@ -13,7 +13,7 @@ from moeqa.evaluate.metrics import model_metrics
 from moeqa.evaluate.outcomes import Outcomes, YesNoOutcome, pair_auc
 from moeqa.evaluate.report import write_report
 from moeqa.evaluate.run import cross_validate, evaluate
-from moeqa.model.config import Config
+from moeqa.predict.config import Config
 from moeqa.prepare.tables import Prepared
 from moeqa.train.run import train
 

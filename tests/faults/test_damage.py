@@ -11,8 +11,8 @@ import onnx
 import pytest
 
 from moeqa import MoEQA, MoEQAError
-from moeqa.model.folder import model_path
-from moeqa.networks.export import sentence_transformer
+from moeqa.predict.folder import model_path
+from moeqa.train.networks.export import sentence_transformer
 
 MODEL_FILES = ["model.json", "mixture.onnx", "prior.*", "encoder.json", "reader.onnx", "words-*", "tok*", "*types*"]
 

@@ -6,7 +6,7 @@ import tarfile
 import pytest
 
 from moeqa import MoEQA, MoEQAError
-from moeqa.model.folder import MODEL_FOLDER, Model
+from moeqa.predict.folder import MODEL_FOLDER, Model
 from moeqa.prepare.tables import Prepared
 from moeqa.store.database import Store
 
@@ -65,7 +65,7 @@ def test_migration(victim, cli, root, tmp_path, statement):
 
 
 def test_a_reader_leaves_a_swap_in_progress_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr("moeqa.storage._SWAP_SECONDS", 0.1)
+    monkeypatch.setattr("moeqa.disk._SWAP_SECONDS", 0.1)
     with MODEL_FOLDER.claimed(tmp_path / "model", overwrite=False):
         (previous := tmp_path / ".model.old").mkdir()
         MODEL_FOLDER.write(previous, {"name": "previous"})

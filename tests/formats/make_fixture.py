@@ -18,9 +18,9 @@ from transformers import BertConfig, BertForSequenceClassification, PreTrainedTo
 
 from moeqa import MoEQA
 from moeqa.cli.main import main
+from moeqa.ingest.judged import Candidate, JudgedQuestion, write_judged
 from moeqa.prepare.tables import Prepared
-from moeqa.read.judged import Candidate, JudgedQuestion, write_judged
-from moeqa.train import tower_losses
+from moeqa.train.networks import losses
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -51,7 +51,7 @@ def write_fixture():
     shop = runpy.run_path(str(EXAMPLES / "make_training_shop.py"))
     shop["write_shop"](Path("shop"), products=20)
     write_tiny_base(shop["FACTS"])
-    tower_losses._CHARS_A_STEP = 1
+    losses._CHARS_A_STEP = 1
     shutil.copy(EXAMPLES / "reviews.csv", ".")
     run("index reviews.csv --store out/shop.db")
     run("prepare --questions shop/questions.csv --reviews shop/reviews.csv --out out/data")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from moeqa import MoEQA, MoEQAError
-from moeqa.read.values import pseudonym
+from moeqa.ingest.values import pseudonym
 from moeqa.store.database import Store
 
 

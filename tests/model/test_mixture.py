@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from moeqa.model.config import Config
-from moeqa.model.features import SIGNALS
 from moeqa.model.mixture import Mixture, log_preference
+from moeqa.predict.config import Config
+from moeqa.predict.features import SIGNALS
 from moeqa.train.module import to_tensors
 
 

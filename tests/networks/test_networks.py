@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moeqa.errors import MoEQAError
-from moeqa.networks.cached import CachedNetwork
-from moeqa.networks.export import sentence_transformer
 from moeqa.networks.word_table import WordTable
+from moeqa.train.networks.cached import CachedNetwork
+from moeqa.train.networks.export import sentence_transformer
 
 TEXTS = ["The strap broke.", "It holds two litres of water and keeps them cold all day long.", "[SEP] 🙂"]
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moeqa.read.reviews import Review
+from moeqa.ingest.reviews import Review
 from moeqa.retrieve.bm25 import BM25
 from moeqa.retrieve.experts import ProductExperts, encode_reviews
 from moeqa.retrieve.search import Search

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from moeqa import MoEQA
-from moeqa.model.config import Config
+from moeqa.predict.config import Config
 from moeqa.store.database import Store
 from moeqa.train.run import train
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moeqa.read.dialects import ALIASES
+from moeqa.ingest.dialects import ALIASES
 from moeqa.serve.handler import Handler
 
 VALUES = st.recursive(

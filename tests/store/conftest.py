@@ -18,7 +18,6 @@ class HashEncoder:
 @pytest.fixture
 def quick_encoder(monkeypatch):
     monkeypatch.setattr("moeqa.cli.storing.load_encoder", lambda _: HashEncoder())
-    monkeypatch.setattr("moeqa.cli.storing.on_gpu", lambda encoder: encoder)
     return HashEncoder()
 
 

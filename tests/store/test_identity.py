@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, note, settings
 from hypothesis import strategies as st
 
-from moeqa.read.files import FileReader
+from moeqa.ingest.files import FileLoader
 from moeqa.store.database import Store
 from moeqa.store.indexing import Import, Indexer
 from moeqa.store.unstored import reviews_by_product
@@ -141,9 +141,9 @@ def test_two_exports_in_turn_together_or_without_a_store(quick_encoder, write, t
     paths = [write(f"{number}.csv", export.replace(";", "\n")) for number, export in enumerate(exports)]
     for store, commands in {"apart.db": [paths[:1], paths[1:], paths[1:]], "together.db": [paths]}.items():
         for command in commands:
-            Indexer(tmp_path / store, quick_encoder).run(Import(command, FileReader()))
+            Indexer(tmp_path / store, quick_encoder).run(Import(command, FileLoader()))
         assert held(tmp_path / store) == expected, store
-    read = reviews_by_product(paths, FileReader(), {"A", "B"})
+    read = reviews_by_product(paths, FileLoader(), {"A", "B"})
     assert Counter(f"{product} {review.text}" for product, own in read.items() for review in own) == expected
 
 
@@ -195,12 +195,12 @@ def test_no_review_is_lost_or_repeated_in_any_grouping_and_order(quick_encoder, 
     exports, starts_a_command = shop
     with tempfile.TemporaryDirectory() as folder:
         store, commands = Path(folder, "shop.db"), []
-        Indexer(store, quick_encoder).run(Import([saved(folder, "other", "sku,text\nC,Fine\n")], FileReader()))
+        Indexer(store, quick_encoder).run(Import([saved(folder, "other", "sku,text\nC,Fine\n")], FileLoader()))
         for number, (rows, is_first) in enumerate(zip(exports, starts_a_command, strict=True)):
             commands += [[]] * (is_first or not commands)
             commands[-1].append(saved(folder, number, as_csv(rows)))
         for paths in commands:
-            Indexer(store, quick_encoder).run(Import(paths, FileReader(), allow_removals=True))
+            Indexer(store, quick_encoder).run(Import(paths, FileLoader(), allow_removals=True))
         last = {row["number"]: row for rows in exports for row in rows}
         published = Counter(f"{row['sku']} {row['text']}" for row in last.values() if row["status"] == "ok")
         note(exports)

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from moeqa import MoEQA, UnknownProductError
-from moeqa.read.files import FileReader
-from moeqa.read.values import pseudonym
+from moeqa.ingest.files import FileLoader
+from moeqa.ingest.values import pseudonym
 from moeqa.store.database import Store
 from moeqa.store.unstored import reviews_by_product
 
@@ -99,7 +99,7 @@ def test_each_store_hashes_a_reviewer_in_its_own_way(cli, quick_encoder, write, 
 )
 def test_a_guest_is_known_by_address_and_name(index, quick_encoder, store, first, second, customers):
     index(f"sku,text,user_id,email,name\nA,Red,{first}\nA,Big,{second}\n")
-    unstored = reviews_by_product([store.with_name("export.csv")], FileReader(), {"A"})["A"]
+    unstored = reviews_by_product([store.with_name("export.csv")], FileLoader(), {"A"})["A"]
     for reviews in (unstored, [encoded.review for encoded in Store(store, None).reviews("A")]):
         assert len({review.reviewer for review in reviews} - {None}) == customers
         assert [bool(review.reviewer) for review in reviews] == [bool(customers)] * 2

@@ -7,8 +7,8 @@ import pytest
 
 from moeqa import MoEQA
 from moeqa.errors import InputError
-from moeqa.model.config import Config
-from moeqa.model.folder import Model
+from moeqa.predict.config import Config
+from moeqa.predict.folder import Model
 from moeqa.prepare.build import prepare
 from moeqa.prepare.tables import Prepared
 from moeqa.train.examples import OPEN_ENDED, YES_NO, ExampleSource

@@ -1,0 +1,1 @@
+"""From a question and a product to probabilities and a verdict, by a stored model."""
