@@ -1,33 +1,22 @@
 """The public object."""
 
-import threading
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
-
-from cachetools import LRUCache
 
 from moeqa import limits
 from moeqa.answer.compose import compose
 from moeqa.answer.results import Answer
+from moeqa.answer.shelf import Shelf
 from moeqa.errors import InputError, several_products, unknown_product
 from moeqa.ingest.reviews import Review, reviews_from_values, text_of
 from moeqa.ingest.values import parse_id
 from moeqa.predict.folder import Model
-from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews, with_positions_as_ids
+from moeqa.retrieve.experts import ProductExperts
 from moeqa.store.database import Store
 
 Reviews = Iterable[str | Mapping[str, Any] | Review]
-_CACHED_SENTENCES, _CACHED_PRODUCTS = 60_000, 200
-
-
-def _share_of_cache(product: ProductExperts) -> int:
-    """Small products are quick to load again, and thousands of them would only hold memory."""
-    return max(product.size, _CACHED_SENTENCES // _CACHED_PRODUCTS)
 
 
 class MoEQA:
@@ -35,9 +24,7 @@ class MoEQA:
 
     def __init__(self, model: Model, store: Store | None = None) -> None:
         self.model, self.store = model, store
-        self._lock = threading.Lock()
-        self._products: LRUCache[Hashable, ProductExperts] = LRUCache(_CACHED_SENTENCES, _share_of_cache)
-        self._encoded: LRUCache[Hashable, EncodedReview] = LRUCache(_CACHED_SENTENCES, attrgetter("size"))
+        self._shelf = Shelf(model.encoder)
 
     @classmethod
     def load(cls, folder: str | Path | None = None, store: str | Path | None = None) -> "MoEQA":
@@ -79,35 +66,10 @@ class MoEQA:
     def _experts(self, reviews: Reviews | None, product_id: str | None) -> ProductExperts:
         product_id = parse_id(product_id)
         if reviews is not None:
-            chosen = tuple(with_positions_as_ids(_of_one_product(list(reviews_from_values(reviews)), product_id)))
-            return self._remembered(chosen, lambda: self._encode(chosen))
+            return self._shelf.given(_of_one_product(list(reviews_from_values(reviews)), product_id))
         if (store := self.store) is None:
             raise InputError("give reviews, or load a store to ask by product id")
-        stored = store.only_product() if product_id is None else product_id
-        return self._remembered((stored, store.revision(stored)), lambda: store.reviews(stored))
-
-    def _remembered(self, key: Hashable, load: Callable[[], list[EncodedReview]]) -> ProductExperts:
-        with self._lock:
-            experts = self._products.get(key)
-        if experts is None:
-            experts = ProductExperts(load())
-            with self._lock:
-                if experts.size > self._products.maxsize:  # the latest product always stays, however large
-                    self._products = LRUCache(experts.size, self._products.getsizeof)
-                self._products[key] = experts
-        return experts
-
-    def _encode(self, reviews: tuple[Review, ...]) -> list[EncodedReview]:
-        with self._lock:
-            known = {key: self._encoded[key] for r in reviews if (key := (r.text, r.kind)) in self._encoded}
-        fresh = encode_reviews([r for r in reviews if (r.text, r.kind) not in known], self.model.encoder)
-        with self._lock:
-            for encoded in fresh:
-                key = encoded.review.text, encoded.review.kind
-                known[key] = encoded
-                with suppress(ValueError):  # too large to keep
-                    self._encoded[key] = encoded
-        return [replace(known[review.text, review.kind], review=review) for review in reviews]
+        return self._shelf.stored(store, store.only_product() if product_id is None else product_id)
 
 
 def _clean_question(question: str) -> str:

@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import Answer
+from moeqa.cli.options import add_columns, add_model, add_ray
 from moeqa.cli.render import TABLE_COLUMNS, answer_text, print_problems, table_row
 from moeqa.disk import staged_file
 from moeqa.errors import InputError, MoEQAError, several_products, unknown_product
@@ -27,6 +28,27 @@ from moeqa.jobs import batched, run_jobs
 from moeqa.store.unstored import reviews_by_product
 
 _QUESTIONS_A_JOB = 32
+
+
+def ask_arguments(ask: argparse.ArgumentParser) -> None:
+    asked = ask.add_mutually_exclusive_group(required=True)
+    asked.add_argument("question", nargs="?", help="in English")
+    asked.add_argument(
+        "--questions", type=Path, metavar="FILE", help="a table or list of questions; writes a CSV table"
+    )
+    source = ask.add_mutually_exclusive_group(required=True)
+    source.add_argument("--reviews", type=Path, action="append", metavar="FILE", help="a review file; may be repeated")
+    source.add_argument("--store", type=Path, help="a store made by `moeqa index`")
+    ask.add_argument("--product", metavar="ID", help="required when the reviews are of several products")
+    ask.add_argument("--top-k", type=int, default=5, metavar="N", help="most sentences to show (default: 5)")
+    ask.add_argument("--min-relevance", type=float, metavar="P", help="0 to 1 (default: the model's cut-off)")
+    ask.add_argument("--count-all", action="store_true", help="read all that could bear on it, to complete the tally")
+    ask.add_argument("--json", action="store_true", help="print JSON; with --questions, one object a line")
+    ask.add_argument("--out", type=Path, metavar="FILE", help="write the answers to --questions here")
+    ask.add_argument("--overwrite", action="store_true", help="replace an earlier --out")
+    add_ray(ask, "answer --questions")
+    add_model(ask)
+    add_columns(ask)
 
 
 def ask(args: argparse.Namespace) -> None:

@@ -5,14 +5,24 @@ import os
 import signal
 import socket
 import sys
+from pathlib import Path
 
 import uvicorn
 
 from moeqa.answer.engine import MoEQA
+from moeqa.cli.options import add_model
 from moeqa.errors import InputError
 from moeqa.serve.app import create_app
 from moeqa.serve.guards import is_loopback
 from moeqa.serve.handler import Handler
+
+
+def serve_arguments(serve: argparse.ArgumentParser) -> None:
+    serve.add_argument("--store", type=Path, help="a store made by `moeqa index`; without one, requests bring reviews")
+    serve.add_argument("--host", default="127.0.0.1", help="any but loopback needs $MOEQA_TOKEN (default: %(default)s)")
+    serve.add_argument("--port", type=int, default=8080, help="default: %(default)s")
+    serve.add_argument("--queue", type=int, default=64, metavar="N", help="most questions in flight (default: 64)")
+    add_model(serve)
 
 
 def serve(args: argparse.Namespace) -> None:

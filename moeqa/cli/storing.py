@@ -1,7 +1,10 @@
 """moeqa index and delete."""
 
 import argparse
+from pathlib import Path
+from typing import Any
 
+from moeqa.cli.options import add_columns, add_model, add_ray
 from moeqa.errors import InputError
 from moeqa.ingest.columns import Columns
 from moeqa.ingest.files import FileLoader
@@ -11,6 +14,25 @@ from moeqa.ingest.streams import require_file
 from moeqa.predict.folder import load_encoder
 from moeqa.store.database import Store
 from moeqa.store.indexing import Import, Indexer
+
+
+def index_arguments(index: argparse.ArgumentParser) -> None:
+    index.add_argument(
+        "files", type=Path, nargs="*", metavar="FILE", help="CSV, TSV, Excel, JSON, JSON Lines, XML or Parquet"
+    )
+    index.add_argument("--store", type=Path, required=True, help="the SQLite file to make or update")
+    index.add_argument("--product", metavar="ID", help="the product of a file that has no product column")
+    index.add_argument("--replace", action="store_true", help="remove these products' reviews that the files lack")
+    index.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+    index.add_argument("--allow-removals", action="store_true", help="go on even if much of the store is removed")
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    index.add_argument("--variants", type=Path, metavar="FILE", help="a table of parent and variant", **repeated)
+    index.add_argument("--published", metavar="WORD", help="a status that means published", **repeated)
+    index.add_argument("--unpublished", metavar="WORD", help="a status that means not published", **repeated)
+    index.add_argument("--reencode", action="store_true", help="make the store's vectors again, for another model")
+    add_ray(index, "encode")
+    add_model(index)
+    add_columns(index)
 
 
 def index(args: argparse.Namespace) -> None:
@@ -36,6 +58,14 @@ def _import_files(args: argparse.Namespace, indexer: Indexer) -> None:
     print(f"Read {read}. {args.store}: {done}.", *loader.log.problem_lines(), sep="\n")
     if args.dry_run:
         print("That was a dry run: the store is as it was.")
+
+
+def delete_arguments(delete: argparse.ArgumentParser) -> None:
+    delete.add_argument("--store", type=Path, required=True)
+    delete.add_argument("--product", required=True, metavar="ID")
+    delete.add_argument("--review", metavar="ID", help="only this review (default: the whole product)")
+    kinds = ("review", "answer", "description")
+    delete.add_argument("--kind", choices=kinds, default="review", help="what --review is (default: %(default)s)")
 
 
 def delete(args: argparse.Namespace) -> None:
