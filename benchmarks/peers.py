@@ -17,7 +17,8 @@ from tokenizers import Tokenizer
 
 from benchmarks.public_models import EMBEDDER, RANKER
 from moeqa.disk import cache_folder, staged_folder
-from moeqa.networks.runtime import Network, TextOrPair, core_count, digest
+from moeqa.jobs import core_count
+from moeqa.networks.runtime import Network, TextOrPair, digest
 from moeqa.store.database import Store
 from moeqa.train.networks.export import export_graph
 

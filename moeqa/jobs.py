@@ -16,6 +16,15 @@ Result = TypeVar("Result")
 _JOBS_A_CORE = 8  # in one Ray dataset; this bounds the memory of a stream
 
 
+def core_count() -> int:
+    """OMP_NUM_THREADS holds the user's limit, or a Ray worker's share. Under torchrun, 1 is only torchrun's default."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    set_by_torchrun = limit == "1" and os.environ.get("LOCAL_WORLD_SIZE", "1") != "1"
+    if limit.isdecimal() and int(limit) and not set_by_torchrun:
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def batched(items: Iterable[Job], size: int) -> Iterator[list[Job]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):

@@ -16,6 +16,7 @@ from safetensors import numpy as safetensors
 from tokenizers import Encoding, Tokenizer
 
 from moeqa.errors import MoEQAError
+from moeqa.jobs import core_count
 from moeqa.networks.word_table import WordTable
 
 ENCODER, READER = "encoder", "reader"
@@ -33,13 +34,6 @@ class Network(Protocol):
     def fingerprint(self) -> str: ...
 
     def __call__(self, inputs: Sequence[TextOrPair]) -> np.ndarray: ...
-
-
-def core_count() -> int:
-    """Ray and torchrun give a process its share in OMP_NUM_THREADS."""
-    if (share := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(share):
-        return int(share)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def digest(content: bytes) -> str:

@@ -22,7 +22,7 @@ import moeqa
 from moeqa import limits
 from moeqa.answer.results import Answer
 from moeqa.errors import MoEQAError
-from moeqa.networks.runtime import core_count
+from moeqa.jobs import core_count
 from moeqa.serve.guards import require_caller
 from moeqa.serve.handler import Handler
 from moeqa.serve.messages import AskRequest, Failure

@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch import distributed
 
+from moeqa.jobs import core_count
+
 
 def process_count() -> int:
     return int(os.environ["WORLD_SIZE"]) if distributed.is_torchelastic_launched() else 1
@@ -36,6 +38,8 @@ def wait_for_all() -> None:
     if process_count() == 1:
         return
     if not distributed.is_initialized():
+        if os.environ.get("OMP_NUM_THREADS") == "1":  # torchrun's default, which would leave most cores idle
+            torch.set_num_threads(max(1, core_count() // processes_here()))
         on_gpus = torch.cuda.is_available()
         if on_gpus:
             torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
