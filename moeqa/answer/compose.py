@@ -1,73 +1,98 @@
 """Lays a prediction out as an answer."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from moeqa.analyse.checks import CHECKS, Case, snippet
 from moeqa.answer.results import Answer, Evidence, Tally
+from moeqa.ingest.sentences import sentence_spans
 from moeqa.predict.features import SIGNALS, Featured
 from moeqa.predict.folder import Model
-from moeqa.predict.verdict import Verdict
+from moeqa.predict.prediction import Prediction
 
 _DIGITS = 6
 
 
 def compose(model: Model, featured: Featured, top_k: int = 5, min_relevance: float | None = None) -> Answer:
-    analysis, yes_no = featured.analysis, featured.analysis.is_yes_no
+    analysis = featured.analysis
     prediction = model.predict(analysis.text, featured.features)
     # A model trained only on open-ended questions has never learned to vote.
-    silenced = analysis.is_foreign or (yes_no and model.config.task == "open_ended")
+    silenced = analysis.is_foreign or (analysis.is_yes_no and model.config.task == "open_ended")
     deciding_from = np.inf if silenced else min_relevance or 0.0
-    ruling = prediction.ruling(deciding_from)
-    verdict: Verdict
-    sides: dict[int, Literal["yes", "no"]] = {}
-    if yes_no:
-        verdict, grounds = ruling.verdict, [ruling.yes.sentences, ruling.no.sentences]
-        sides = {row: "yes" if row in ruling.yes.sentences else "no" for row in frozenset().union(*grounds)}
-    else:
-        grounds = [frozenset(prediction.answering(deciding_from).tolist())]
-        verdict = "answered" if grounds[0] else "unknown"
-
     cutoff = model.calibration.min_relevance if min_relevance is None else min_relevance
+    lay_out = _yes_no_answer if analysis.is_yes_no else _open_answer
+    return lay_out(featured, prediction, deciding_from, cutoff, top_k)
+
+
+def _yes_no_answer(
+    featured: Featured, prediction: Prediction, deciding_from: float, cutoff: float, top_k: int
+) -> Answer:
+    ruling = prediction.ruling(deciding_from)
+    yes, no = ruling.yes, ruling.no
+    sides: dict[int, Literal["yes", "no"]] = dict.fromkeys(no.sentences, "no") | dict.fromkeys(yes.sentences, "yes")
+    grounds = [no.sentences, yes.sentences] if ruling.verdict == "no" else [yes.sentences, no.sentences]
+    evidence = [
+        replace(
+            _evidence(featured, prediction, row, prediction.weights),
+            p_yes=round(float(prediction.votes[row]), _DIGITS),
+            side=sides.get(row),
+        )
+        for row in _shown(prediction, grounds, cutoff, top_k)
+    ]
+    return Answer(
+        question_type="yes_no",
+        verdict=ruling.verdict,
+        p_yes=round(ruling.p_yes, _DIGITS),
+        p_yes_prior=round(prediction.p_yes_prior, _DIGITS),
+        evidence=evidence,
+        analysis=featured.analysis.summary(),
+        tally=Tally(yes=yes.customers, no=no.customers, reviews=featured.reviews, complete=featured.complete),
+    )
+
+
+def _open_answer(featured: Featured, prediction: Prediction, deciding_from: float, cutoff: float, top_k: int) -> Answer:
+    answering = frozenset(prediction.answering(deciding_from).tolist())
+    shown = _shown(prediction, [answering], cutoff, top_k)
+    return Answer(
+        question_type="open_ended",
+        verdict="answered" if answering else "unknown",
+        p_yes=None,
+        p_yes_prior=None,
+        evidence=[_evidence(featured, prediction, row, prediction.answer_weights) for row in shown],
+        analysis=featured.analysis.summary(),
+        tally=None,
+    )
+
+
+def _shown(prediction: Prediction, grounds: list[frozenset[int]], cutoff: float, top_k: int) -> list[int]:
+    """Best first. The best sentence of each of `grounds` has a place before any other, in their order."""
     ranked = [
         row
         for row in np.argsort(-prediction.relevance, kind="stable").tolist()
         if prediction.relevance[row] >= cutoff or any(row in own for own in grounds)
     ]
-    # The best sentence of each side is always shown, and first of all the verdict's own.
-    leaders = [next(row for row in ranked if row in own) for own in grounds[:: -1 if verdict == "no" else 1] if own]
-    shown = list(dict.fromkeys(leaders + ranked))[:top_k]
+    leaders = [next(row for row in ranked if row in own) for own in grounds if own]
+    chosen = list(dict.fromkeys(leaders + ranked))[:top_k]
+    return [row for row in ranked if row in chosen]
 
-    def evidence(row: int) -> Evidence:
-        expert, signals = featured.experts[row], featured.features["signals"][row].tolist()
-        fired = {
-            name: round(value, 2) for name, value in zip(SIGNALS, signals, strict=True) if name in CHECKS and value
-        }
-        return Evidence(
-            review_id=str(expert.review.id),
-            text=expert.text,
-            relevance=round(float(prediction.relevance[row]), _DIGITS),
-            weight=round(float((prediction.weights if yes_no else prediction.answer_weights)[row]), _DIGITS),
-            p_yes=round(float(prediction.votes[row]), _DIGITS) if yes_no else None,
-            rating=expert.review.rating,
-            date=expert.review.date,
-            source=expert.review.source,
-            side=sides.get(row),
-            checks=fired,
-            snippet=snippet(Case(featured.analysis, expert)),
-            review_text=expert.review.text,
-        )
 
-    tally = Tally(
-        yes=ruling.yes.customers, no=ruling.no.customers, reviews=featured.reviews, complete=featured.complete
-    )
-    return Answer(
-        question_type="yes_no" if yes_no else "open_ended",
-        verdict=verdict,
-        p_yes=round(ruling.p_yes, _DIGITS) if yes_no else None,
-        p_yes_prior=round(prediction.p_yes_prior, _DIGITS) if yes_no else None,
-        evidence=[evidence(row) for row in ranked if row in shown],
-        analysis=analysis.summary(),
-        tally=tally if yes_no else None,
+def _evidence(featured: Featured, prediction: Prediction, row: int, weights: np.ndarray) -> Evidence:
+    expert, signals = featured.experts[row], featured.features["signals"][row].tolist()
+    fired = {name: round(value, 2) for name, value in zip(SIGNALS, signals, strict=True) if name in CHECKS and value}
+    return Evidence(
+        review_id=str(expert.review.id),
+        text=expert.text,
+        relevance=round(float(prediction.relevance[row]), _DIGITS),
+        weight=round(float(weights[row]), _DIGITS),
+        p_yes=None,
+        rating=expert.review.rating,
+        date=expert.review.date,
+        source=expert.review.source,
+        side=None,
+        checks=fired,
+        snippet=snippet(Case(featured.analysis, expert)),
+        review_text=expert.review.text,
+        start=sentence_spans(expert.review.text, expert.sentences[: expert.position + 1])[-1][0],
     )

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict  # pydantic, which describes the HTTP reply, needs this one before Python 3.12
 
+SHOP = "shop"  # the source of a pinned answer
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -20,6 +22,7 @@ class Evidence:
     checks: dict[str, float]  # those that fired
     snippet: str  # `text`, with the neighbouring sentence that it needs
     review_text: str
+    start: int  # of `text` in `review_text`, in Unicode code points
 
 
 class Tally(TypedDict):
@@ -38,6 +41,7 @@ class Answer:
     evidence: list[Evidence]
     analysis: dict[str, Any]
     tally: Tally | None
+    short_answer: str | None = None  # the value asked for, quoted from `evidence`
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
