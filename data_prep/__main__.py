@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 from data_prep.download import QUESTIONS_BASE, REVIEWS_BASE, download_category
-from moeqa.cli.exits import run_command
+from moeqa.exits import run_command
 
 
 def _download(args: argparse.Namespace) -> None:

@@ -26,7 +26,7 @@ def test_imports_point_one_way():
                 node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)
             }
             imported = {module.split(".")[1] for module in modules if module.startswith("moeqa.")}
-            assert path.name == "__main__.py" or not imported & set(layers[position + 1 :]), path
+            assert not imported & set(layers[position + 1 :]), path
 
 
 def test_the_weights_stay_small():

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 import moeqa
-from moeqa.cli.exits import run_command
+from moeqa.exits import run_command
 
 _COMMANDS = {
     "ask": ("answer a question, or a file of questions", "asking"),

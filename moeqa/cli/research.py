@@ -1,28 +1,15 @@
 """moeqa prepare, train, evaluate and crossval."""
 
 import argparse
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from moeqa.cli.options import add_columns, add_model, add_output, add_ray
 from moeqa.cli.render import print_problems
 from moeqa.errors import InputError
 from moeqa.predict.config import Config
-
-
-def _add_settings(command: argparse.ArgumentParser) -> None:
-    settings = command.add_argument_group("settings, which override the config")
-    for setting in fields(Config):
-        flags = dict.fromkeys(f"--{name}" for name in (setting.name.replace("_", "-"), setting.name))
-        options: dict[str, Any] = {"metavar": "|".join(map(str, setting.metadata["choices"])) or "VALUE"}
-        if isinstance(setting.default, bool):
-            options = {"nargs": "?", "const": "true", "metavar": "true|false"}
-        settings.add_argument(*flags, default=argparse.SUPPRESS, help=setting.metadata["help"], **options)
-
-
-def _settings(args: argparse.Namespace) -> dict[str, Any]:
-    return {setting.name: getattr(args, setting.name) for setting in fields(Config) if setting.name in args}
+from moeqa.train.command import add_settings, given_settings
+from moeqa.train.command import train as train
+from moeqa.train.command import train_arguments as train_arguments
 
 
 def prepare_arguments(prepare: argparse.ArgumentParser) -> None:
@@ -42,22 +29,6 @@ def prepare(args: argparse.Namespace) -> None:
     manifest = build(args.questions, args.reviews, args.out, loader, args.keep, args.overwrite)
     print(f"Prepared {args.out}:", *(f"  {count:,} {name}" for name, count in manifest["counts"].items()), sep="\n")
     print_problems(loader.log)
-
-
-def train_arguments(train: argparse.ArgumentParser) -> None:
-    train.add_argument("--config", default="default", help="a YAML file or a packaged name (default: %(default)s)")
-    train.add_argument("--data", type=Path, required=True, help="a folder made by `moeqa prepare`")
-    add_output(train, "MODEL", "the folder to write; run the same command again to resume")
-    add_ray(train, "encode and read")
-    _add_settings(train)
-
-
-def train(args: argparse.Namespace) -> None:
-    config = Config.load(args.config, **_settings(args))
-    from moeqa.train.run import train as run
-
-    run(config, args.data, args.out, args.overwrite, args.ray)
-    print(f"Trained {config.name} into {args.out}")
 
 
 def evaluate_arguments(evaluate: argparse.ArgumentParser) -> None:
@@ -87,11 +58,13 @@ def crossval_arguments(crossval: argparse.ArgumentParser) -> None:
     crossval.add_argument("--data", type=Path, required=True, help="a folder made by `moeqa prepare`")
     crossval.add_argument("--out", type=Path, required=True, metavar="REPORT", help="also keeps the models, to resume")
     crossval.add_argument("--validation", action="store_true", help="report the validation folds, to compare designs")
-    _add_settings(crossval)
+    add_settings(crossval)
 
 
 def crossval(args: argparse.Namespace) -> None:
-    configs = [Config.load(name, **_settings(args)) for name in args.configs]
+    if "test_fold" in args:
+        raise InputError("--test-fold would have no effect: crossval tests every fold")
+    configs = Config.load_all(args.configs, **given_settings(args))
     from moeqa.evaluate.run import cross_validate
     from moeqa.evaluate.tables import summary
 

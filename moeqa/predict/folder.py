@@ -81,7 +81,7 @@ class Model:
         self.folder = model_path(folder)
         manifest = MODEL_FOLDER.read(self.folder)
         with _naming_damage(self.folder):
-            self.config = Config.from_values(manifest["config"])
+            self.config = Config.stored(manifest["config"])
             self.calibration = _calibration(manifest["calibration"])
             self.predict = Predictor(self.folder, self.config, self.calibration, tuple(manifest["signals"]))
             self.encoder = OnnxNetwork(self.folder, ENCODER)

@@ -1,6 +1,10 @@
-import sys
+import argparse
 
-from moeqa.cli.main import main
+from moeqa.exits import run_command
+from moeqa.train.command import train, train_arguments
 
 if __name__ == "__main__":
-    raise SystemExit(main(["train", *sys.argv[1:]]))
+    parser = argparse.ArgumentParser(prog="python -m moeqa.train", description="Train a model.")
+    train_arguments(parser)
+    parser.set_defaults(run=train)
+    raise SystemExit(run_command(parser.parse_args()))

@@ -59,9 +59,7 @@ def _train(config: Config, data: Prepared, out: Path, on_ray: bool) -> None:
             f"no product in {data.folder} has questions and {config.min_reviews} reviews; check that both files use "
             "the same product ids, or lower --min-reviews"
         )
-    readings = read_verdicts(Path(config.verdicts)) if config.verdicts else []
-    if config.verdicts and config.scorer != "reader":
-        raise InputError("--verdicts needs --scorer reader")
+    readings = read_verdicts(Path(config.verdicts)) if config.verdicts and config.scorer == "reader" else []
     encoder, reader = _networks(config)
     excluded = frozenset(map(str.strip, read_lines(Path(config.exclude)))) if config.exclude else frozenset()
     folds = set(range(FOLDS)) - {config.test_fold, config.validation_fold}
