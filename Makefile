@@ -4,6 +4,7 @@ SETS ?= ../shared/data
 RUNS ?= runs
 
 BIN := .venv/bin
+LIGHT := .venv/.installed-light
 READY := .venv/.installed
 AMAZON := $(RUNS)/amazon-prepared
 PAIRS := $(RUNS)/pairs
@@ -14,12 +15,19 @@ TRAIN := $(BIN)/python -m moeqa.train --config configs/default.yaml --data $(AMA
 
 install: $(READY)
 
-$(READY): pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Answering alone. Python compiles the few modules that it imports, which is quicker than compiling them all.
+$(LIGHT): pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --no-compile -e .
 	touch $@
 
-demo: $(READY)
+$(READY): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $(LIGHT) $@
+
+demo: $(LIGHT)
 	$(BIN)/moeqa index examples/reviews.csv --store $(RUNS)/demo/shop.db
 	$(BIN)/moeqa ask "Does the battery last long?" --store $(RUNS)/demo/shop.db --product 1001
 	$(BIN)/moeqa ask --questions examples/questions.csv --store $(RUNS)/demo/shop.db

@@ -17,8 +17,8 @@ from moeqa.evaluate.statistics import Bootstrap, mean
 from moeqa.evaluate.tables import AGREEMENT_ROWS, Table, estimate_row, overview
 from moeqa.ingest.verdicts import Reading, read_verdicts
 from moeqa.label.grammar import looks_yes_no
-from moeqa.label.question_type import QuestionTyper
 from moeqa.prepare.tables import fold_of
+from moeqa.train.labellers import fitted_question_typer
 from moeqa.train.verdicts import merit
 
 _BEST = 5
@@ -60,7 +60,7 @@ def peer_table(readings: Sequence[Reading]) -> Table:
 def _question_type_table(sets: PublicSets) -> Table:
     """The shipped classifier saw all of these questions, so this fits another on two folds fewer."""
     known, tested = ([g for g in sets.readings if (fold_of(g["product_id"]) < 3) == fits] for fits in (True, False))
-    typer = QuestionTyper.fit([(group["question"], group["yes_no"]) for group in known])
+    typer = fitted_question_typer([(group["question"], group["yes_no"]) for group in known])
     rows = []
     for name, askers in (("all", ("model", "shopper")), ("shoppers'", ("shopper",))):
         groups = [group for group in tested if group["asked_by"] in askers]

@@ -5,11 +5,12 @@ import os
 import random
 from pathlib import Path
 
-from data_prep.download import QUESTIONS_BASE, REVIEWS_BASE, download_category
 from moeqa.exits import run_command
 
 
 def _download(args: argparse.Namespace) -> None:
+    from data_prep.download import QUESTIONS_BASE, REVIEWS_BASE, download_category
+
     for path in download_category(args.category, args.out, args.base or QUESTIONS_BASE, args.base or REVIEWS_BASE):
         print(path)
 
@@ -24,10 +25,10 @@ def _autolabeler(args: argparse.Namespace) -> None:
 def _question_types(args: argparse.Namespace) -> None:
     from data_prep.own_labels import made_up_question_types
     from data_prep.public_sets import PublicSets
-    from moeqa.label.question_type import QuestionTyper
+    from moeqa.train.labellers import fitted_question_typer
 
     labelled = [(group["question"], group["yes_no"]) for group in PublicSets(args.sets).readings]
-    QuestionTyper.fit(labelled + made_up_question_types()).save(args.out)
+    fitted_question_typer(labelled + made_up_question_types()).save(args.out)
 
 
 def _pairs(args: argparse.Namespace) -> None:
@@ -55,7 +56,8 @@ def main(argv: list[str] | None = None) -> int:
         command.add_argument("--sets", type=Path, required=True, help="the folder of public data sets")
         command.add_argument("--out", type=Path, required=True)
         command.set_defaults(run=run)
-    return run_command(parser.parse_args(argv))
+    args = parser.parse_args(argv)
+    return run_command(lambda: args.run(args), extra="train")
 
 
 if __name__ == "__main__":

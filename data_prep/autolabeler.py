@@ -3,6 +3,7 @@
 from data_prep.public_sets import PublicSets
 from moeqa.label.autolabeler import Autolabeler
 from moeqa.label.wording import is_undecided, spell_out_reassurance, split_opening
+from moeqa.train.labellers import fitted_autolabeler
 
 
 def fit_autolabeler(sets: PublicSets) -> Autolabeler:
@@ -23,4 +24,4 @@ def fit_autolabeler(sets: PublicSets) -> Autolabeler:
         # Without its opening word, an answer teaches how people say yes or no indirectly.
         if opening is not None and rest:
             labelled.append((question, rest, opening))
-    return Autolabeler.fit(labelled, [(question, reply.text) for question, reply in answers])
+    return fitted_autolabeler(labelled, [(question, reply.text) for question, reply in answers])

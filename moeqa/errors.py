@@ -39,3 +39,8 @@ def several_products(some: list[str]) -> InputError:
     return InputError(
         f"the reviews are of several products, such as {examples}; choose one with --product (product_id)"
     )
+
+
+def missing_extra(extra: str, package: str) -> MoEQAError:
+    remedy = f"pip install -c constraints.txt '.[{extra}]'"
+    return MoEQAError(f"this needs the `{extra}` extra ({package} is missing); in moeqa's folder, run: {remedy}")

@@ -1,23 +1,39 @@
 """Errors as one line and an exit code."""
 
-import argparse
 import io
 import os
 import re
 import sqlite3
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from moeqa.errors import MoEQAError
+from moeqa.errors import MoEQAError, missing_extra
 
 # Arrow and SQLite report a full disk in words alone.
 _NO_SPACE = re.compile("No space left|File too large|quota exceeded|disk is full|disk I/O error")
+_EXTRA_OF = {"pyarrow": "parquet"}
 
 
-def run_command(args: argparse.Namespace) -> int:
+@contextmanager
+def _naming_the_extra(extra: str | None) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        package = str(error.name).partition(".")[0]
+        extra = extra or _EXTRA_OF.get(package)
+        if extra is None or package == "moeqa":
+            raise
+        raise missing_extra(extra, package) from None
+
+
+def run_command(command: Callable[[], object], extra: str | None = None) -> int:
+    """`extra` is the one that holds the command's dependencies."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args.run(args)
+        with _naming_the_extra(extra):
+            command()
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

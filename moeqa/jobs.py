@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
-from moeqa.errors import MoEQAError
+from moeqa.errors import MoEQAError, missing_extra
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -66,7 +66,7 @@ def _connected_ray() -> Any:
         import ray
         import ray.data
     except ImportError:
-        raise MoEQAError("--ray needs Ray; install moeqa with its `ray` extra") from None
+        raise missing_extra("ray", "Ray Data") from None
     if address == "local":
         # Even with usage reports off, this process would query the cloud providers' metadata addresses.
         ray._private.node.Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]

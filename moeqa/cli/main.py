@@ -25,6 +25,11 @@ _COMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    is_research = any(argv[:1] == [name] for name, (_, module_name) in _COMMANDS.items() if module_name == "research")
+    return run_command(lambda: _run(argv), "train" if is_research else None)
+
+
+def _run(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="moeqa", description=moeqa.__doc__)
     parser.add_argument("--version", action="version", version=f"moeqa {moeqa.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -34,4 +39,5 @@ def main(argv: list[str] | None = None) -> int:
             module = import_module(f"moeqa.cli.{module_name}")
             getattr(module, f"{name}_arguments")(command)
             command.set_defaults(run=getattr(module, name))
-    return run_command(parser.parse_args(argv))
+    args = parser.parse_args(argv)
+    args.run(args)

@@ -2,23 +2,19 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
-
 from moeqa.disk import bundled
 from moeqa.errors import InputError
-from moeqa.label.regression import fit_weights
 from moeqa.label.wording import is_undecided, spell_out_reassurance
 
 SHIPPED_AUTOLABELER = bundled("checkpoints") / "autolabeler.json"
 _SYNONYMS = dict.fromkeys(("yep", "yup", "yeah", "absolutely"), "yes") | {"nope": "no"}
 
 
-def _features(question: str, answer: str) -> list[str]:
+def answer_features(question: str, answer: str) -> list[str]:
     text = spell_out_reassurance(question, answer).lower().replace("’", "'")
     text = re.sub(r"\babsolutely (?=not?\b)", "no ", text)
     words = [_SYNONYMS.get(word, word) for word in re.findall(r"[a-z]+", re.sub(r"n't|(?<=can)not", " not", text))[:60]]
@@ -42,18 +38,10 @@ class Autolabeler:
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=0) + "\n", "utf-8")
 
-    @classmethod
-    def fit(cls, labelled: Sequence[tuple[str, str, bool]], typical: Sequence[tuple[str, str]]) -> "Autolabeler":
-        """`labelled` holds (question, answer, is yes); `typical` is a sample of answers, clear or not."""
-        rows = [(_features(question, answer), label) for question, answer, label in labelled]
-        unranked = cls(*fit_weights(rows, min(8, len(labelled) // 20 + 1), C=0.5, class_weight="balanced"), [])
-        confidences = [abs(unranked.logit(question, answer)) for question, answer in typical]
-        return cls(unranked.weights, unranked.bias, np.percentile(confidences, range(101)).round(3).tolist())
-
     def logit(self, question: str, answer: str) -> float:
         if is_undecided(answer):
             return 0.0
-        return self.bias + sum(self.weights.get(name, 0.0) for name in _features(question, answer))
+        return self.bias + sum(self.weights.get(name, 0.0) for name in answer_features(question, answer))
 
     def label(self, question: str, answer: str, keep: float = 0.5) -> bool | None:
         """Yes, no, or None for an answer outside the most confident share `keep`."""

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import pairwise
@@ -10,10 +9,9 @@ from pathlib import Path
 
 from moeqa.disk import bundled
 from moeqa.label.grammar import looks_yes_no, split_questions
-from moeqa.label.regression import fit_weights
 
 
-def _features(question: str) -> list[str]:
+def question_features(question: str) -> list[str]:
     words = re.findall(r"[a-z]+|\d+|[?.,]", split_questions(question)[0].lower())
     grammar = f"grammar:{looks_yes_no(question)}"
     marks = [f"first:{word}" for word in words[:1]] + [f"length:{min(len(words), 6)}"]
@@ -30,15 +28,11 @@ class QuestionTyper:
     weights: dict[str, float]
     bias: float
 
-    @classmethod
-    def fit(cls, labelled: Sequence[tuple[str, bool]]) -> "QuestionTyper":
-        return cls(*fit_weights([(_features(question), label) for question, label in labelled], fewest=3, C=1.0))
-
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=0) + "\n", "utf-8")
 
     def __call__(self, question: str) -> bool:
-        return self.bias + sum(self.weights.get(name, 0.0) for name in _features(question)) > 0
+        return self.bias + sum(self.weights.get(name, 0.0) for name in question_features(question)) > 0
 
 
 @cache

@@ -2,6 +2,7 @@ import pytest
 
 from moeqa.label.autolabeler import Autolabeler
 from moeqa.label.question_type import is_yes_no
+from moeqa.train.labellers import fitted_autolabeler
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,6 @@ def test_no_problems_answers_a_question_about_problems_with_no():
 def test_a_fitted_autolabeler_keeps_the_confident_share(tmp_path):
     labelled = [("Fit?", "yes it fits", True), ("Fit?", "no it does not", False)] * 9
     typical = [("Fit?", answer) for answer in ("yes it fits", "no it does not", "maybe", "it is blue")]
-    Autolabeler.fit(labelled, typical).save(tmp_path / "labeler.json")
+    fitted_autolabeler(labelled, typical).save(tmp_path / "labeler.json")
     labeler = Autolabeler.load(tmp_path / "labeler.json")
     assert [labeler.label(*pair) for pair in typical] == [True, False, None, None]
