@@ -6,5 +6,4 @@ from moeqa.train.command import train, train_arguments
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m moeqa.train", description="Train a model.")
     train_arguments(parser)
-    parser.set_defaults(run=train)
-    raise SystemExit(run_command(parser.parse_args()))
+    raise SystemExit(run_command(lambda: train(parser.parse_args()), extra="train"))
