@@ -15,6 +15,9 @@ CONFIG_BYTES = 100_000
 REQUEST_BYTES = 8 * 2**20
 REQUEST_REVIEWS = 10_000
 TOP_K = 100
+PIN_CHARS = 5_000  # of the shop's own answer
+# The question log keeps no more than this: the oldest entries go, and longer questions are cut.
+LOG_DAYS, LOG_ENTRIES, LOG_QUESTION_CHARS = 90, 100_000, 500
 # An import may remove this many reviews, or this share of the store, without --allow-removals.
 FREE_REMOVALS, REMOVED_SHARE = 4, 0.1
 

@@ -176,6 +176,22 @@ STEPS = (
 )
 
 
+def is_hidden_again(pair: Pair, has_own_id: bool, is_gone: bool) -> bool:
+    """Whether a new row is the hidden review `pair.stored`. While that one is still stored, only its copies are."""
+    row, hidden = pair.row, pair.stored
+    if pair.is_copy or not is_gone:
+        return pair.is_copy
+    if not (row.id and hidden.id):
+        is_edit = pair.same_person and "written" in pair.agree and not pair.differ
+        return is_edit or (pair.same_words and (not pair.differ or pair.same_person))
+    if row.id != hidden.id or "reviewer" in pair.differ:
+        return False
+    is_unique = len(row.id) >= _UNIQUE_ID_CHARS
+    is_same_app = is_unique or hidden.origin in (row.origin, FORMAT_1_ORIGIN)
+    may_be_edited = not pair.differ or (pair.differ == {"written"} and (is_unique or bool(pair.agree)))
+    return pair.same_words or (has_own_id and (pair.same_person or (is_same_app and may_be_edited)))
+
+
 def former_wordings(text: str) -> list[str]:
     """What format 1 may hold of this review: it had no pros and cons, missed some titles and garbled some files."""
     lines = [line for line in text.splitlines() if not SIDE_LABEL.match(line)]

@@ -22,8 +22,9 @@ from moeqa.networks.runtime import Network
 from moeqa.retrieve.experts import encode_reviews
 from moeqa.store import sql
 from moeqa.store.connection import StoreFile
-from moeqa.store.database import encode
+from moeqa.store.hidden import hide_returning
 from moeqa.store.planning import Plan
+from moeqa.store.rows import encode
 
 Row = dict[str, Any]
 _REVIEWS_A_TRANSACTION = 400
@@ -51,7 +52,7 @@ class Import:
 
 class Indexer:
     def __init__(self, path: Path, encoder: Network, on_ray: bool = False) -> None:
-        self.file, self.encoder, self.on_ray = StoreFile(path), encoder, on_ray
+        self.file, self.encoder, self.on_ray = StoreFile(path, may_create=True), encoder, on_ray
 
     def preview(self, job: Import) -> Counter[str]:
         with self._planned(job) as (_, changes):
@@ -61,12 +62,17 @@ class Indexer:
         # The lock keeps a plan true until it is carried out. Readers never take it.
         with writer_lock(self.file.path), self._planned(job) as (plan, changes):
             self._write_names(plan)
+            with self.file.transaction() as database:
+                before_import = _last_number(database)
             for rows in self._encoded(plan.writes(), changes["added"] + changes["updated"]):
                 with self.file.transaction(write=True) as database:
+                    before_batch = _last_number(database)
                     for row in rows:
                         _write(database, row)
+                    hide_returning(database, before_batch)
             with self.file.transaction(write=True) as database:
                 database.executemany(sql.DELETE_REVIEW, plan.database.execute(sql.REMOVALS))
+                hide_returning(database, before_import)  # those that take the place of a removed one
                 database.executemany(sql.SET_TITLE, plan.database.execute(sql.PRODUCT_TITLES))
             self._encode_again(sql.STALE_REVIEWS)
         return changes
@@ -102,6 +108,8 @@ class Indexer:
                 for statement in sql.RENAME_PRODUCT:
                     database.execute(statement, names)
             database.executemany(sql.SET_NAME, plan.database.execute(sql.NEW_NAMES))
+            for statement in sql.ADOPT:
+                database.execute(statement)
 
     def _encoded(self, rows: Iterable[Row], total: int | None = None) -> Iterator[list[Row]]:
         counted = tqdm(rows, "indexing", total, unit=" reviews", delay=2, mininterval=2)
@@ -119,6 +127,10 @@ class Indexer:
             with self.file.transaction() as database:
                 rows = [row for number in batch for row in database.execute(sql.TEXT, (number,))]
             yield from ({"number": number, "text": text, "source": source} for number, text, source in rows)
+
+
+def _last_number(database: sqlite3.Connection) -> int:
+    return int(database.execute(sql.LAST_NUMBER).fetchone()[0])
 
 
 def _write(database: sqlite3.Connection, row: Row) -> None:

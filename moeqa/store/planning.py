@@ -14,7 +14,7 @@ from moeqa.ingest.entries import Entry
 from moeqa.ingest.files import FileLoader
 from moeqa.ingest.products import Catalogue, Name
 from moeqa.ingest.reviews import DESCRIPTION
-from moeqa.store import sql
+from moeqa.store import schema, sql
 from moeqa.store.connection import question_key, salted
 from moeqa.store.identity import words_of
 from moeqa.store.matching import Matcher, pages
@@ -36,7 +36,7 @@ class Plan:
 
     def read(self, paths: Sequence[Path], loader: FileLoader, variants: Iterable[Path] = ()) -> None:
         """Stages the files' rows, and gives each its product."""
-        self.database.execute(sql.BEGIN_READING)
+        self.database.execute(schema.BEGIN_READING)
         for path in paths:
             for entry in tqdm(loader.entries(path), path.name, unit=" rows", delay=2, mininterval=2, leave=False):
                 self._stage(entry)
@@ -55,7 +55,7 @@ class Plan:
     def match(self, replace: bool = False) -> Counter[str]:
         """Takes the files in order, as if each had its own command. Returns the changes."""
         self.database.execute(sql.OPEN_LEDGER)
-        self.database.execute(sql.BEGIN_READING)
+        self.database.execute(schema.BEGIN_READING)
         for file in range(self._files):
             for (layout,) in self.database.execute(sql.LAYOUTS, (file,)).fetchall():
                 Matcher(self.database, file, layout, self.origins).run()

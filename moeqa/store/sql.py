@@ -1,15 +1,12 @@
-"""Every statement that the store runs."""
+"""The statements that read, delete and import reviews."""
 
 from functools import cache
 
-from moeqa.ingest.products import ID
-from moeqa.store.identity import FORMAT_1_ORIGIN, Identity
+from moeqa.store.identity import Identity
 
-FORMAT = 2
-APPLICATION_ID = int.from_bytes(b"MoEQ")
 REVIEW_COLUMNS = ("id", "text", "rating", "helpful_votes", "total_votes", "reviewer", "source", "date")
-_IDENTITY = ", ".join(Identity._fields[1:])
-_TRACKED = f"{_IDENTITY}, date, updated, source"
+IDENTITY = ", ".join(Identity._fields[1:])
+_TRACKED = f"{IDENTITY}, date, updated, source"
 _CONTENT = "text, rating, helpful_votes, total_votes"
 _ENCODED = "encoder, sentences, vectors"
 STORED_COLUMNS = f"position, {_TRACKED}, {_CONTENT}, {_ENCODED}"
@@ -23,87 +20,6 @@ def _marks(columns: str) -> str:
     return ", ".join(f":{column}" for column in columns.split(", "))
 
 
-# The file
-
-SECURE_DELETE = "PRAGMA main.secure_delete = ON"
-BEGIN_READING, BEGIN_WRITING = "BEGIN", "BEGIN IMMEDIATE"
-HEADER = """SELECT application_id, user_version, EXISTS (SELECT 1 FROM sqlite_master)
-    FROM pragma_application_id, pragma_user_version"""
-_COUNT_IN = """UPDATE products SET revision = random(), review_count = review_count + (new.kind = 'review'),
-    next_position = max(next_position, new.position + 1) WHERE id = new.product_id;"""
-_COUNT_OUT = """UPDATE products SET revision = random(), review_count = review_count - (old.kind = 'review')
-    WHERE id = old.product_id;"""
-_TABLES = (
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-    "CREATE TABLE main.settings (salt TEXT NOT NULL)",
-    "INSERT INTO main.settings VALUES (:salt)",
-    "CREATE TABLE main.origins (number INTEGER PRIMARY KEY, layout TEXT NOT NULL)",
-    # A product's revision tells a running server that its cached sentences are stale.
-    """CREATE TABLE main.products (
-        id TEXT PRIMARY KEY, name TEXT, search TEXT NOT NULL, review_count INTEGER NOT NULL DEFAULT 0,
-        next_position INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0)""",
-    """CREATE TABLE main.names (
-        name TEXT NOT NULL, kind INTEGER NOT NULL, product_id TEXT NOT NULL, PRIMARY KEY (name, kind)) WITHOUT ROWID""",
-    """CREATE TABLE main.reviews (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, position INTEGER NOT NULL, product_id TEXT NOT NULL,
-        kind TEXT NOT NULL, id TEXT, origin INTEGER NOT NULL, words TEXT NOT NULL, length INTEGER NOT NULL,
-        reviewer TEXT, email TEXT, author TEXT, written TEXT, question TEXT, date TEXT, updated TEXT,
-        source TEXT NOT NULL, rating REAL, helpful_votes INTEGER, total_votes INTEGER, encoder TEXT NOT NULL,
-        text TEXT NOT NULL, sentences TEXT NOT NULL, vectors BLOB NOT NULL)""",
-)
-_INDEXES_AND_TRIGGERS = (
-    "CREATE INDEX names_by_product ON names (product_id)",
-    *(f"CREATE INDEX reviews_by_{key} ON reviews ({key})" for key in ("product_id", "id", "encoder")),
-    f"CREATE TRIGGER added AFTER INSERT ON reviews BEGIN {_COUNT_IN} END",
-    f"CREATE TRIGGER changed AFTER UPDATE ON reviews BEGIN {_COUNT_OUT} {_COUNT_IN} END",
-    f"CREATE TRIGGER removed AFTER DELETE ON reviews BEGIN {_COUNT_OUT} END",
-    *(
-        f"""CREATE TRIGGER emptied_by_{change.split()[0].lower()} AFTER {change} ON reviews
-        WHEN NOT EXISTS (SELECT 1 FROM reviews WHERE product_id = old.product_id)
-        BEGIN DELETE FROM products WHERE id = old.product_id; END"""
-        for change in ("DELETE", "UPDATE OF product_id")
-    ),
-)
-CREATE = (*_TABLES, *_INDEXES_AND_TRIGGERS)
-SALT = "SELECT salt FROM settings"
-
-# Format 1, seen as format 2: a reader uses these views, and the first writer copies them into tables.
-
-
-def _format_1_views(views: str, tables: str) -> tuple[str, ...]:
-    """The arguments are prefixes of the names."""
-    return (
-        f"""CREATE TEMP VIEW {views}reviews AS SELECT number, position, product_id, kind_of(source) AS kind, id,
-            {FORMAT_1_ORIGIN} AS origin, words_of(served(text, source)) AS words, length(text) AS length,
-            salted(reviewer) AS reviewer, NULL AS email, NULL AS author, NULL AS written,
-            question_key(served(text, source), source) AS question, NULL AS date, NULL AS updated, source, rating,
-            helpful_votes, total_votes, served(text, source) AS text, sentences, vectors,
-            iif(served(text, source) = text, (SELECT fingerprint FROM main.encoder), '') AS encoder
-        FROM main.{tables}reviews""",
-        f"""CREATE TEMP VIEW {views}products AS SELECT id, name, folded(id || ' ' || coalesce(name, '')) AS search,
-            (SELECT count(*) FROM main.{tables}reviews WHERE product_id = p.id AND kind_of(source) = 'review')
-                AS review_count, next_position, revision
-        FROM main.{tables}products p""",
-        f"""CREATE TEMP VIEW {views}names AS SELECT id AS name, {ID} AS kind, id AS product_id
-        FROM main.{tables}products""",
-        f"CREATE TEMP VIEW {views}origins AS SELECT {FORMAT_1_ORIGIN} AS number, '' AS layout",
-    )
-
-
-READ_FORMAT_1 = _format_1_views("", "")
-MIGRATE_FORMAT_1 = (
-    *(f"DROP TRIGGER {name}" for name in ("added", "changed", "removed")),
-    *(f"ALTER TABLE {name} RENAME TO old_{name}" for name in ("reviews", "products")),
-    *_format_1_views("new_", "old_"),
-    *_TABLES,
-    f"INSERT INTO reviews (number, {STORED_COLUMNS}) SELECT number, {STORED_COLUMNS} FROM new_reviews",
-    *(f"INSERT INTO {name} SELECT * FROM new_{name}" for name in ("products", "names", "origins")),
-    *(f"DROP VIEW new_{name}" for name in ("reviews", "products", "names", "origins")),
-    *(f"DROP TABLE {name}" for name in ("old_reviews", "old_products", "encoder")),
-    *_INDEXES_AND_TRIGGERS,
-)
-
 # Asking and deleting
 
 PRODUCT = """SELECT id, revision FROM products WHERE id = coalesce(
@@ -114,13 +30,22 @@ NEAR_NAMES = f"""SELECT * FROM ({_LIVE_NAMES} WHERE n.name > ?1 ORDER BY 1 LIMIT
     UNION SELECT * FROM ({_LIVE_NAMES} WHERE n.name < ?1 ORDER BY 1 DESC LIMIT 1000)
     UNION SELECT * FROM (SELECT id FROM products WHERE instr(search, folded(?1)) LIMIT 100)"""
 SOME_PRODUCTS = "SELECT id FROM products LIMIT 3"
-FIND_PRODUCTS = """SELECT id, name, review_count FROM products WHERE instr(search, ?3)
-    ORDER BY id = ?1 DESC, review_count DESC, id LIMIT ?2"""
+_MATCHING = "FROM products WHERE NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(search, value))"
+FIND_PRODUCTS = f"""SELECT id, name, review_count {_MATCHING}
+    ORDER BY id = :query DESC, review_count DESC, id LIMIT :limit OFFSET :offset"""
+COUNT_PRODUCTS = f"SELECT count(*) {_MATCHING}"
+PROBE = """SELECT length(vectors), revision FROM reviews LEFT JOIN products ON products.id = product_id
+    WHERE number IN ((SELECT min(number) FROM reviews), (SELECT max(number) FROM reviews))"""
 SERVED_COLUMNS = (*REVIEW_COLUMNS, "email", "author")
-REVIEWS = f"""SELECT number, position, {_ENCODED}, {", ".join(SERVED_COLUMNS)} FROM reviews
+REVIEWS = f"""SELECT number, position, hidden, {_ENCODED}, {", ".join(SERVED_COLUMNS)} FROM reviews
     WHERE product_id = ? ORDER BY position"""
 DELETE_REVIEW = "DELETE FROM reviews WHERE number = ?"
-DELETE_NAMES = "DELETE FROM names WHERE product_id = ?"
+FORGET_PRODUCT = (
+    # It may come back under any of its names.
+    f"""INSERT INTO hidden_forms SELECT hidden, name, {_of("f", IDENTITY.removeprefix("product_id, "))}
+        FROM hidden_forms f JOIN names USING (product_id) WHERE product_id = ?1 EXCEPT SELECT * FROM hidden_forms""",
+    *(f"DELETE FROM {table} WHERE product_id = ?" for table in ("names", "questions")),
+)
 
 # Encoding again
 
@@ -247,11 +172,22 @@ PRODUCT_TITLES = """SELECT product_id, product_name FROM spellings
 ADD_ORIGIN = "INSERT OR IGNORE INTO origins VALUES (?, ?)"
 SET_NAME = "INSERT OR REPLACE INTO names VALUES (?, ?, ?)"
 ADD_PRODUCT = "INSERT OR IGNORE INTO products (id, search) VALUES (:product_id, folded(:product_id))"
+_THE_SHOPS_OWN = ("pins", "hidden", "hidden_forms")
 RENAME_PRODUCT = (
     "INSERT OR IGNORE INTO products (id, name, search) SELECT :new, name, search FROM products WHERE id = :old",
-    "UPDATE names SET product_id = :new WHERE product_id = :old",
+    *(
+        f"UPDATE {table} SET product_id = :new WHERE product_id = :old"
+        for table in ("names", "questions", *_THE_SHOPS_OWN)
+    ),
     "UPDATE reviews SET product_id = :new, position = position + :offset WHERE product_id = :old",
 )
+# A deleted product may come back with its former id as one of its other names.
+ADOPT = tuple(
+    f"""UPDATE {table} AS own SET product_id = (SELECT product_id FROM names WHERE name = own.product_id ORDER BY kind)
+    WHERE product_id NOT IN (SELECT id FROM products) AND product_id IN (SELECT name FROM names)"""
+    for table in _THE_SHOPS_OWN
+)
+LAST_NUMBER = "SELECT coalesce(max(number), 0) FROM reviews"
 NEXT_POSITION = "SELECT coalesce((SELECT next_position FROM products WHERE id = :new), 0)"
 _NEXT_POSITION = "(SELECT next_position FROM products WHERE id = :product_id)"
 _WRITTEN = f"{_TRACKED}, {_CONTENT}"

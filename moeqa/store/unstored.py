@@ -20,7 +20,7 @@ def reviews_by_product(
 
     None wants the first product, and is the key of reviews that name none.
     """
-    with StoreFile(os.devnull).connection(blank=True) as database:
+    with StoreFile(os.devnull, may_create=True).connection(blank=True) as database:
         plan = Plan(database, salt=None)
         plan.read(paths, loader)
         plan.match()

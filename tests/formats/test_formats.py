@@ -23,7 +23,7 @@ def test_the_store_is_whole_answers_and_takes_updates(released, cli, root):
     store = Store(folder / "shop.db", None)
     stored = [
         [product["product_id"], encoded.review.rating, encoded.review.text.split("\n")[-1]]
-        for product in store.find_products()
+        for product in store.find_products()[0]
         for encoded in store.reviews(product["product_id"])
     ]
     assert sorted(stored) == expected["store"]

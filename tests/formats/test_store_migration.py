@@ -19,7 +19,7 @@ def store(tmp_path):
 
 
 def counts(store):
-    return {product["product_id"]: product["reviews"] for product in Store(store, None).find_products()}
+    return {product["product_id"]: product["reviews"] for product in Store(store, None).find_products()[0]}
 
 
 def leak(store):

@@ -19,7 +19,7 @@ def test_the_store_holds_what_the_shop_publishes(cli, quick_encoder, store, monk
         code, _, err = cli("index", *arguments, "--store", store)
         assert code == 0, err
     shop = Store(store, None)
-    counts = {product["product_id"]: product["reviews"] for product in shop.find_products()}
+    counts = {product["product_id"]: product["reviews"] for product in shop.find_products()[0]}
     for expected in case.get("reviews", []):
         found = [e.review for e in shop.reviews(expected["product_id"]) if expected["text"] in e.review.text]
         assert found, expected

@@ -130,7 +130,7 @@ HISTORIES = {
 
 def held(path):
     store = Store(path, None)
-    products = [product["product_id"] for product in store.find_products()]
+    products = [product["product_id"] for product in store.find_products()[0]]
     return Counter(f"{product} {encoded.review.text}" for product in products for encoded in store.reviews(product))
 
 

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.usefixtures("quick_encoder")
 
 
 def counts(store, query=""):
-    return {product["product_id"]: product["reviews"] for product in Store(store, None).find_products(query)}
+    return {product["product_id"]: product["reviews"] for product in Store(store, None).find_products(query)[0]}
 
 
 def test_a_later_file_joins_the_names_of_a_product(index, store, stored):

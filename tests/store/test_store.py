@@ -152,7 +152,7 @@ def test_what_is_no_file_is_named(cli, store, name, cause):
     assert cause in cli("ask", "Is it red?", "--reviews", name)[2]
 
 
-@pytest.mark.parametrize(("change", "cause"), [("user_version = 3", "upgrade"), ("application_id = 0", "not a moeqa")])
+@pytest.mark.parametrize(("change", "cause"), [("user_version = 4", "upgrade"), ("application_id = 0", "not a moeqa")])
 def test_a_newer_or_foreign_database_is_left_alone(index, cli, write, store, change, cause):
     index("sku,text\nA,Red\n")
     with closing(sqlite3.connect(store)) as database:
