@@ -5,11 +5,13 @@ import os
 import pickle
 import secrets
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from moeqa.errors import MoEQAError, missing_extra
+from moeqa.telemetry import without_plain_http
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -67,10 +69,8 @@ def _connected_ray() -> Any:
         import ray.data
     except ImportError:
         raise missing_extra("ray", "Ray Data") from None
-    if address == "local":
-        # Even with usage reports off, this process would query the cloud providers' metadata addresses.
-        ray._private.node.Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
-    ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    with without_plain_http() if address == "local" else nullcontext():
+        ray.init(address, include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order, context.enable_progress_bars = True, False

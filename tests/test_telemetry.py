@@ -1,10 +1,13 @@
 import os
 import pickle
+import socket
 import subprocess
 import sys
 
 import httpx
 import pytest
+
+from moeqa.telemetry import without_plain_http
 
 ASK = "MoEQA.load().ask('Is it red?', ['Red.'])"
 PROGRAMS = {
@@ -53,3 +56,20 @@ def test_libraries_are_told_whether_imported_before_or_after(process):
         "import moeqa, huggingface_hub.constants as hub; print(hub.HF_HUB_DISABLE_TELEMETRY)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, **process) == "\nTrue\n"
+
+
+@pytest.mark.parametrize("users_own", [{}, {"NO_PROXY": "*"}, {"no_proxy": "127.0.0.1"}])
+def test_a_process_without_plain_http_reaches_no_server(users_own, monkeypatch):
+    for name, value in users_own.items():
+        monkeypatch.setenv(name, value)
+    before = dict(os.environ)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        # The call by which Ray's head asks for the metadata.
+        script = f"import requests; requests.get('http://127.0.0.1:{listener.getsockname()[1]}', timeout=1)"
+        with without_plain_http():
+            run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert "InvalidProxyURL" in run.stderr
+    assert os.environ == before
