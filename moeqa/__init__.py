@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from moeqa import telemetry
+from moeqa.answer.highlights import Highlight
 from moeqa.answer.results import Answer, Evidence
 from moeqa.errors import InputError, LimitError, MoEQAError, UnknownProductError
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from moeqa.answer.engine import MoEQA
 
 __version__ = "0.3.0"
-__all__ = ["Answer", "Evidence", "InputError", "LimitError", "MoEQA", "MoEQAError", "UnknownProductError"]
+__all__ = ["Answer", "Evidence", "Highlight", "InputError", "LimitError", "MoEQA", "MoEQAError", "UnknownProductError"]
 
 # Here, since every entry point and every worker process passes this line before it imports a dependency.
 telemetry.switch_off()
