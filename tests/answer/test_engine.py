@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from moeqa import InputError, LimitError, MoEQA, MoEQAError
-from moeqa.predict.folder import model_path
+from moeqa.predict.folder import Model, model_path
 
 REVIEWS = ["Lovely colour.", {"text": "The lid <b>leaks</b> badly. Sad.", "id": 7, "rating": "2 stars"}]
 
@@ -53,9 +53,10 @@ def test_no_usable_review_is_unknown(qa, reviews):
 
 
 def test_reviews_are_encoded_once():
-    qa, encoded = MoEQA.load(), []
-    encoder = qa.model.encoder
-    qa.model.encoder = lambda texts: encoded.extend(texts) or encoder(texts)
+    model, encoded = Model(), []
+    encoder = model.encoder
+    model.encoder = lambda texts: encoded.extend(texts) or encoder(texts)
+    qa = MoEQA(model)
     for reviews in (["Red."], ["Red."], ["Big.", "Red."]):
         qa.ask("Is it red?", reviews)
     assert encoded == ["Red.", "Big."]
