@@ -95,7 +95,7 @@ class Featurizer:
         alone, answer_readings = np.split(hearing.read(shortlist, also=["", *answers]), [1])
         if analysis.is_yes_no and not analysis.is_foreign and not answers:
             hearing.read_on(count_all)
-        counted, complete = len(hearing.logits), not hearing.unread()
+        counted, complete = len(hearing.logits), not len(hearing.unread())
         hearing.read(search.best(at_least))
         rows = list(hearing.logits)
         found, expert_readings = search.found(rows), hearing.logits_of(rows)

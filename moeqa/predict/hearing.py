@@ -15,6 +15,7 @@ RELEVANCE, VOTE, REPLY = map(READER_HEADS.index, ("relevance", "vote", "reply"))
 _SENTENCES_A_ROUND, _LATER_ROUNDS = 8, 3
 _CROWDED, _DISPUTED = 0.75, 0.25  # shares of a round that take a side, and that take the less usual one
 _FAINTEST_HARM = 0.2  # to miss a report is worse than to show a doubtful one
+_MOST_SUSPECTS = 400  # sentences with a word of harm; only products of thousands of reviews have more
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -42,9 +43,9 @@ class Hearing:
         self.logits.update(zip(unread, logits, strict=False))
         return logits[len(unread) :]
 
-    def unread(self) -> list[int]:
+    def unread(self) -> np.ndarray:
         """Those that could bear on the question, best first."""
-        return [row for row in self.search.candidates() if row not in self.logits]
+        return self.search.candidates(besides=self.logits)
 
     def logits_of(self, rows: Sequence[int]) -> np.ndarray:
         return np.reshape([self.logits[row] for row in rows], (len(rows), len(READER_HEADS)))
@@ -52,7 +53,7 @@ class Hearing:
     def read_on(self, count_all: bool) -> None:
         """For a yes/no question, after its shortlist."""
         if count_all:
-            self.read(self.unread())
+            self.read(self.unread().tolist())
         else:
             self._sample_the_rest()
             self._follow_up_a_no()
@@ -65,7 +66,7 @@ class Hearing:
             if not latest or np.abs(_sides(self.logits_of(latest))).mean() < _CROWDED:
                 return
             unread = self.unread()
-            latest = unread[:: max(1, len(unread) // _SENTENCES_A_ROUND)][:_SENTENCES_A_ROUND]
+            latest = unread[:: max(1, len(unread) // _SENTENCES_A_ROUND)][:_SENTENCES_A_ROUND].tolist()
             self.read(latest)
             sides = _sides(self.logits_of(list(self.logits)))
             if min((sides > 0).sum(), (sides < 0).sum()) < _DISPUTED * len(latest):
@@ -74,13 +75,13 @@ class Hearing:
     def _follow_up_a_no(self) -> None:
         """Customers say no in roundabout words, which rank lower, so one no is a sign of more."""
         if (_sides(self.logits_of(list(self.logits))) < 0).any():
-            self.read(self.unread()[:_SENTENCES_A_ROUND])
+            self.read(self.unread()[:_SENTENCES_A_ROUND].tolist())
 
     def _look_for_harm(self, all_reports: bool) -> None:
         """Under a question of safety, a report of harm anywhere in the reviews is evidence for the unsafe side."""
         if (side := side_of_harm(self.question)) is None:
             return
-        suspects = (row for row in self.search.order.tolist() if may_report_harm(self.search.experts[row].text))
+        suspects = self.search.passing(may_report_harm)[: None if all_reports else _MOST_SUSPECTS]
         for rows in batched(suspects, _SENTENCES_A_ROUND):
             logits = self._ask(HARM_QUESTION, self._texts(rows))
             for row in np.flatnonzero(_sides(logits, _FAINTEST_HARM) > 0):

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,15 @@ from moeqa.errors import InputError, several_products
 from moeqa.ingest.reviews import REVIEW
 from moeqa.ingest.text import clean_line
 from moeqa.networks.runtime import Network
-from moeqa.retrieve.experts import EncodedReview, encode_reviews
+from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews
 from moeqa.store import sql
 from moeqa.store.connection import BusyError, StoreFile, folded
 from moeqa.store.hidden import Hidden
 from moeqa.store.highlights import StoredHighlights
 from moeqa.store.log import QuestionLog
 from moeqa.store.pins import Pins
-from moeqa.store.rows import decode, labelled, product_named, rows_of
+from moeqa.store.rows import decoded, labelled, product_named, rows_of
+from moeqa.store.saved_experts import load_experts, save_experts
 
 _log = logging.getLogger(__name__)
 _CHECK_PATIENCE = 0.25  # seconds
@@ -46,9 +46,18 @@ class Store:
         with suppress(BusyError), self.file.transaction(patience=_CHECK_PATIENCE) as database:
             database.execute(sql.PROBE).fetchall()
 
-    def revision(self, product_id: str) -> int:
+    def product(self, name: str) -> tuple[str, int]:
+        """Its id and revision."""
         with self.file.transaction() as database:
-            return product_named(database, product_id)[1]
+            return product_named(database, name)
+
+    def revision(self, product_id: str) -> int:
+        return self.product(product_id)[1]
+
+    def experts(self, product_id: str) -> ProductExperts:
+        """As `index` saved them, or else made from the reviews."""
+        saved = self.encoder and load_experts(self.file, product_id, self.encoder.fingerprint)
+        return saved or ProductExperts(self.reviews(product_id))
 
     def only_product(self) -> str:
         with self.file.transaction() as database:
@@ -63,9 +72,8 @@ class Store:
             product = database.execute(sql.PRODUCT, (product_id,)).fetchone()
             rows = [row for row in rows_of(database, product[0]) if not row.hidden] if product else []
             stale = {row.number: row.review for row in rows if self.encoder and row.encoder != self.encoder.fingerprint}
-            found = {row.number: decode(row) for row in rows if row.number not in stale}
-            if self.encoder and len({encoded.codes.shape[1] for encoded in found.values() if encoded.sentences}) > 1:
-                raise sqlite3.DatabaseError("a review's vectors are cut short")
+            current = [row for row in rows if row.number not in stale]
+            found = dict(zip((row.number for row in current), decoded(current), strict=True))
         if stale and self.encoder:
             found.update(zip(stale, encode_reviews(list(stale.values()), self.encoder), strict=True))
             if not self._has_warned and any(row.encoder for row in rows if row.number in stale):
@@ -97,4 +105,5 @@ class Store:
             else:
                 rows = [labelled(rows, product_id, review_id, kind)]
             database.executemany(sql.DELETE_REVIEW, [(row.number,) for row in rows])
+        save_experts(self.file, product)
         return len(rows)

@@ -8,6 +8,7 @@ from moeqa.ingest.reviews import REVIEW
 from moeqa.store.connection import StoreFile
 from moeqa.store.identity import Identity, Pair, is_hidden_again
 from moeqa.store.rows import id_of, labelled, product_named, rows_of
+from moeqa.store.saved_experts import save_experts
 
 _ADD = "INSERT INTO hidden VALUES (NULL, ?, ?, ?, date())"
 _HIDE = "UPDATE reviews SET hidden = ? WHERE number = ? AND hidden IS NULL"
@@ -50,7 +51,9 @@ class Hidden:
                 number = database.execute(_ADD, (product_id, row.review.id, kind)).lastrowid
                 database.execute(_HIDE, (number, row.number))
                 hide_returning(database, after=0)
-            return next(entry for entry in _entries(database, product_id) if entry.number == number)
+            entry = next(entry for entry in _entries(database, product_id) if entry.number == number)
+        save_experts(self._file, product_id)
+        return entry
 
     def all(self, product: str | None = None) -> list[HiddenReview]:
         with self._file.transaction() as database:
@@ -64,6 +67,7 @@ class Hidden:
         with self._file.transaction(write=True) as database:
             for statement in _REMOVE:
                 database.execute(statement, (entry.number,))
+        save_experts(self._file, entry.product_id)
         return entry
 
 

@@ -25,6 +25,7 @@ from moeqa.store.connection import StoreFile
 from moeqa.store.hidden import hide_returning
 from moeqa.store.planning import Plan
 from moeqa.store.rows import encode
+from moeqa.store.saved_experts import save_experts, unsaved_products
 
 Row = dict[str, Any]
 _REVIEWS_A_TRANSACTION = 400
@@ -119,6 +120,8 @@ class Indexer:
         for rows in self._encoded(self._stored_rows(query)):
             with self.file.transaction(write=True) as database:
                 database.executemany(sql.SET_VECTORS, rows)
+        for product_id in unsaved_products(self.file, self.encoder.fingerprint):
+            save_experts(self.file, product_id)
 
     def _stored_rows(self, query: str) -> Iterator[Row]:
         with self.file.transaction(write=True) as database:

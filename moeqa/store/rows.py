@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from moeqa.errors import InputError, unknown_product
 from moeqa.ingest.reviews import REVIEW, Review
 from moeqa.ingest.sentences import sentence_spans
 from moeqa.retrieve.experts import EncodedReview
+from moeqa.retrieve.pacing import politely
 from moeqa.store import sql
 from moeqa.store.serving import review_in, with_distinct_ids
 
@@ -38,7 +40,7 @@ def id_of(database: sqlite3.Connection, name: str) -> str:
 
 def rows_of(database: sqlite3.Connection, product_id: str) -> list[Stored]:
     rows = database.execute(sql.REVIEWS, (product_id,)).fetchall()
-    reviews = [review_in(dict(zip(sql.SERVED_COLUMNS, row[6:], strict=True))) for row in rows]
+    reviews = [review_in(dict(zip(sql.SERVED_COLUMNS, row[6:], strict=True))) for row in politely(rows)]
     reviews = with_distinct_ids(reviews, [row[1] for row in rows])
     return [Stored._make((*row[:6], review)) for row, review in zip(rows, reviews, strict=True)]
 
@@ -59,7 +61,15 @@ def encode(encoded: EncodedReview) -> dict[str, Any]:
     return {"sentences": json.dumps(spans, separators=(",", ":")), "vectors": encoded.codes.tobytes()}
 
 
-def decode(row: Stored) -> EncodedReview:
+def decoded(rows: Sequence[Stored]) -> list[EncodedReview]:
+    reviews = [_decode(row) for row in politely(rows)]
+    widths = {(row.encoder, own.codes.shape[1]) for row, own in zip(rows, reviews, strict=True) if own.sentences}
+    if len(widths) > len(dict(widths)):
+        raise sqlite3.DatabaseError("a review's vectors are cut short")
+    return reviews
+
+
+def _decode(row: Stored) -> EncodedReview:
     try:
         # No encoder has seen a text that was masked after it was stored.
         sentences = [row.review.text[start:end] for start, end in json.loads(row.spans)] if row.encoder else []

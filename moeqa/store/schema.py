@@ -54,6 +54,7 @@ _FORMAT_3_TABLES = (
         PRIMARY KEY (product_id, key))""",
     """questions (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, asked REAL NOT NULL, question TEXT NOT NULL,
         product_id TEXT, verdict TEXT NOT NULL, up INTEGER)""",
+    "own_questions (question TEXT NOT NULL, product_id TEXT)",
     """search_arrays (number INTEGER PRIMARY KEY, product_id TEXT NOT NULL, stamp TEXT NOT NULL, name TEXT NOT NULL,
         data BLOB NOT NULL)""",
 )

@@ -177,7 +177,7 @@ RENAME_PRODUCT = (
     "INSERT OR IGNORE INTO products (id, name, search) SELECT :new, name, search FROM products WHERE id = :old",
     *(
         f"UPDATE {table} SET product_id = :new WHERE product_id = :old"
-        for table in ("names", "questions", *_THE_SHOPS_OWN)
+        for table in ("names", "questions", "own_questions", *_THE_SHOPS_OWN)
     ),
     "UPDATE reviews SET product_id = :new, position = position + :offset WHERE product_id = :old",
 )

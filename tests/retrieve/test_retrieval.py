@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moeqa.ingest.reviews import Review
-from moeqa.retrieve.bm25 import BM25
-from moeqa.retrieve.experts import ProductExperts, encode_reviews
+from moeqa.retrieve.bm25 import BM25, Postings
+from moeqa.retrieve.experts import EncodedReview, ProductExperts, encode_reviews
 from moeqa.retrieve.search import Search
 from moeqa.retrieve.terms import rouge_l, search_terms, words
 
@@ -32,7 +32,10 @@ def test_bm25_agrees_with_the_formula(documents):
         sum(idf[t] * d.count(t) * 2.5 / (d.count(t) + 1.5 * (0.25 + 0.75 * len(d) / mean_length)) for t in query)
         for d in documents
     ]
-    assert BM25(documents).scores(query) * sum(idf.values()) == pytest.approx(expected, rel=1e-4)
+    postings = Postings()
+    for document in documents:
+        postings.add(document)
+    assert BM25(postings.arrays()).scores(query) * sum(idf.values()) == pytest.approx(expected, rel=1e-4)
 
 
 def test_spellings_of_an_identifier_share_terms():
@@ -57,3 +60,17 @@ def test_the_shortlist_ends_where_relevance_falls_off(qa):
     battery = search("How is the battery?")
     assert battery.shortlist(12, 0.4) == battery.best(20)[:8]
     assert len(search("Is it kosher?").shortlist(12, 0.4)) == 6
+
+
+@given(st.integers(0, 2500), st.integers(1, 40), st.integers(0, 9))
+def test_the_search_agrees_with_a_plain_sort(size, width, seed):
+    random = np.random.default_rng(seed)
+    codes = random.choice(np.array([-127, -40, 90, 127], np.int8), (size, width))
+    reviews = [EncodedReview(Review(f"{n:04}"), [f"{n:04}"], codes[n : n + 1]) for n in range(size)]
+    question = random.choice([-1.0, 1.0], width) / math.sqrt(width)
+    search = Search(ProductExperts(reviews), [], question)
+    cosines = codes @ question / np.linalg.norm(codes, axis=1)
+    assert cosines[search.best(30)] == pytest.approx(np.sort(cosines)[::-1][:30], abs=1e-5)
+    assert search.found(search.best(30)).cosine == pytest.approx(cosines[search.best(30)], abs=1e-5)
+    assert set(np.flatnonzero(cosines > 0.2501)) <= set(search.candidates()) <= set(np.flatnonzero(cosines > 0.2499))
+    assert list(search.candidates(besides=search.best(3))) == list(search.candidates()[3:])
