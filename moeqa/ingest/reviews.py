@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -129,7 +129,7 @@ def review_from_fields(
     best_rating: Callable[[], float] = lambda: 5,
     day_first: Callable[[], bool | None] = lambda: None,
 ) -> Review:
-    """The last two give what the row's columns show, and are called only where a cell needs that."""
+    """Without its product. The last two give what the row's columns show, and are called only if needed."""
     is_description = is_listing(fields)
     source = DESCRIPTION if is_description else text_of(fields.get("source"), 200) or REVIEW
     text = _description(fields) if is_description else _review_text(fields)
@@ -141,7 +141,6 @@ def review_from_fields(
         # The contact details in a description are the shop's own.
         text=text if kind_of(source) == DESCRIPTION else mask_contacts(text),
         id=parse_id(fields.get("id")),
-        product_id=next((name.text for name in product_names(fields)), None),
         rating=optional(rating, fields.get("rating"), note),
         helpful_votes=helpful,
         total_votes=total,
@@ -150,6 +149,12 @@ def review_from_fields(
         product_name=clean_line(str(fields.get("product_name") or ""))[:300] or None,
         date=moment.date().isoformat() if moment else None,
     )
+
+
+def _given_review(fields: Mapping[str, Any]) -> Review:
+    review = review_from_fields(fields, lambda _: None)
+    names = product_names(fields)
+    return replace(review, product_id=names[0].text) if names else review
 
 
 def reviews_from_values(values: Iterable[str | Mapping[str, Any] | Review]) -> Iterator[Review]:
@@ -164,6 +169,6 @@ def reviews_from_values(values: Iterable[str | Mapping[str, Any] | Review]) -> I
         if not isinstance(value, str | Mapping) or "text" not in fields:
             raise InputError(f"review {position} must be a string, or a mapping with `text`")
         try:
-            yield Review("") if _MODERATION.withheld_reason(fields) else review_from_fields(fields, lambda _: None)
+            yield Review("") if _MODERATION.withheld_reason(fields) else _given_review(fields)
         except InputError as error:
             raise type(error)(f"review {position}: {error}") from error

@@ -8,10 +8,11 @@ import sentencex
 
 MAX_SENTENCE_CHARS = 320
 
-_INCH_MARK = re.compile(r'(?<=\d)["”]')
+_INCH_MARK = re.compile(r'["”](?<=\d.)')
 _MISSED_BOUNDARY = re.compile(
-    r"\n|(?<=[a-z0-9)%][.!?])(?=[A-Z][a-z' ])|(?<=[!?])(?=[A-Za-z]{2})|(?<=[!?]) (?=[a-z])|(?<=\.\.\.) ?(?=[A-Z])"
-    r"|(?<=[a-z]{3}\.)(?!(?:com?|net|org|edu|gov|ca|de|io|exe|jpe?g|png|pdf|html?|txt|zip)\b)(?=[a-z']{1,20} )"
+    r"\n|(?<=[.!?])(?:"  # tested first, which spares every other character the alternatives
+    r"(?<=[a-z0-9)%][.!?])(?=[A-Z][a-z' ])|(?<=[!?])(?=[A-Za-z]{2})|(?<=[!?]) (?=[a-z])|(?<=\.\.\.) ?(?=[A-Z])"
+    r"|(?<=[a-z]{3}\.)(?!(?:com?|net|org|edu|gov|ca|de|io|exe|jpe?g|png|pdf|html?|txt|zip)\b)(?=[a-z']{1,20} ))"
 )
 _TITLE = re.compile(r"\b(?:Dr|Mrs?|Ms|St|Mt|Prof|[Vv]s)\.$")
 _ABBREVIATION = re.compile(
@@ -35,6 +36,8 @@ _WORD = re.compile(r"\w")
 
 def split_sentences(text: str) -> list[str]:
     """Verbatim pieces of a cleaned text, in order. A sentence keeps the reply or the denial that follows it."""
+    if not text:
+        return []
     spans: list[tuple[int, int]] = []
     for start, end in _candidate_spans(text):
         fits = spans and end - spans[-1][0] <= MAX_SENTENCE_CHARS

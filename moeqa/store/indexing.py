@@ -3,12 +3,10 @@
 import sqlite3
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
@@ -17,27 +15,16 @@ from moeqa.disk import writer_lock
 from moeqa.errors import InputError, MoEQAError
 from moeqa.ingest.files import FileLoader
 from moeqa.ingest.reviews import Review
-from moeqa.jobs import batched, run_jobs
+from moeqa.jobs import batched
 from moeqa.networks.runtime import Network
-from moeqa.retrieve.experts import encode_reviews
 from moeqa.store import sql
 from moeqa.store.connection import StoreFile
+from moeqa.store.encoding import Encoding, Row, encoding
 from moeqa.store.hidden import hide_returning
 from moeqa.store.planning import Plan
-from moeqa.store.rows import encode
 from moeqa.store.saved_experts import save_experts, unsaved_products
 
-Row = dict[str, Any]
 _REVIEWS_A_TRANSACTION = 400
-
-
-def _with_vectors(encoder: Network, rows: list[Row]) -> list[Row]:
-    """Only new text is encoded."""
-    fresh = [row for row in rows if row.get("change") not in ("updated", "renumbered")]
-    reviews = [Review(row["text"], source=row["source"]) for row in fresh]
-    for row, encoded in zip(fresh, encode_reviews(reviews, encoder), strict=True):
-        row.update(encode(encoded), encoder=encoder.fingerprint)
-    return rows
 
 
 @dataclass(frozen=True)
@@ -61,11 +48,15 @@ class Indexer:
 
     def run(self, job: Import) -> Counter[str]:
         # The lock keeps a plan true until it is carried out. Readers never take it.
-        with writer_lock(self.file.path), self._planned(job) as (plan, changes):
+        with (
+            writer_lock(self.file.path),
+            encoding(self.encoder, self.on_ray) as vectors,
+            self._planned(job, vectors.expect) as (plan, changes),
+        ):
             self._write_names(plan)
             with self.file.transaction() as database:
                 before_import = _last_number(database)
-            for rows in self._encoded(plan.writes(), changes["added"] + changes["updated"]):
+            for rows in _encoded(vectors, plan.writes(), changes["added"] + changes["updated"]):
                 with self.file.transaction(write=True) as database:
                     before_batch = _last_number(database)
                     for row in rows:
@@ -75,20 +66,22 @@ class Indexer:
                 database.executemany(sql.DELETE_REVIEW, plan.database.execute(sql.REMOVALS))
                 hide_returning(database, before_import)  # those that take the place of a removed one
                 database.executemany(sql.SET_TITLE, plan.database.execute(sql.PRODUCT_TITLES))
-            self._encode_again(sql.STALE_REVIEWS)
+            self._encode_again(vectors, sql.STALE_REVIEWS)
         return changes
 
     def reencode(self) -> None:
         self.file.require()
-        with writer_lock(self.file.path):
-            self._encode_again(sql.ALL_REVIEWS)
+        with writer_lock(self.file.path), encoding(self.encoder, self.on_ray) as vectors:
+            self._encode_again(vectors, sql.ALL_REVIEWS)
 
     @contextmanager
-    def _planned(self, job: Import) -> Iterator[tuple[Plan, Counter[str]]]:
+    def _planned(
+        self, job: Import, on_new: Callable[[Review], None] | None = None
+    ) -> Iterator[tuple[Plan, Counter[str]]]:
         is_new = self.file.is_new()
         with self.file.connection(blank=is_new) as database:
             plan = Plan(database, self.file.salt(database))
-            plan.read(job.paths, job.loader, job.variants)
+            plan.read(job.paths, job.loader, job.variants, on_new if is_new else None)
             changes = plan.match(job.replace)
             if not job.loader.log.read and (is_new or not plan.has_rows()):
                 raise InputError("; ".join(["the files hold nothing to index", *job.loader.log.problem_lines()]))
@@ -112,12 +105,8 @@ class Indexer:
             for statement in sql.ADOPT:
                 database.execute(statement)
 
-    def _encoded(self, rows: Iterable[Row], total: int | None = None) -> Iterator[list[Row]]:
-        counted = tqdm(rows, "indexing", total, unit=" reviews", delay=2, mininterval=2)
-        return run_jobs(partial(_with_vectors, self.encoder), batched(counted, _REVIEWS_A_TRANSACTION), self.on_ray)
-
-    def _encode_again(self, query: str) -> None:
-        for rows in self._encoded(self._stored_rows(query)):
+    def _encode_again(self, vectors: Encoding, query: str) -> None:
+        for rows in _encoded(vectors, self._stored_rows(query)):
             with self.file.transaction(write=True) as database:
                 database.executemany(sql.SET_VECTORS, rows)
         for product_id in unsaved_products(self.file, self.encoder.fingerprint):
@@ -130,6 +119,11 @@ class Indexer:
             with self.file.transaction() as database:
                 rows = [row for number in batch for row in database.execute(sql.TEXT, (number,))]
             yield from ({"number": number, "text": text, "source": source} for number, text, source in rows)
+
+
+def _encoded(vectors: Encoding, rows: Iterable[Row], total: int | None = None) -> Iterator[list[Row]]:
+    counted = tqdm(rows, "indexing", total, unit=" reviews", delay=2, mininterval=2)
+    return vectors.of(batched(counted, _REVIEWS_A_TRANSACTION))
 
 
 def _last_number(database: sqlite3.Connection) -> int:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from tqdm import tqdm
 from moeqa.ingest.entries import Entry
 from moeqa.ingest.files import FileLoader
 from moeqa.ingest.products import Catalogue, Name
-from moeqa.ingest.reviews import DESCRIPTION
+from moeqa.ingest.reviews import DESCRIPTION, Review
 from moeqa.store import schema, sql
 from moeqa.store.connection import question_key, salted
 from moeqa.store.identity import words_of
@@ -34,12 +34,20 @@ class Plan:
         for statement in sql.START_PLAN:
             database.execute(statement)
 
-    def read(self, paths: Sequence[Path], loader: FileLoader, variants: Iterable[Path] = ()) -> None:
+    def read(
+        self,
+        paths: Sequence[Path],
+        loader: FileLoader,
+        variants: Iterable[Path] = (),
+        on_published: Callable[[Review], None] | None = None,
+    ) -> None:
         """Stages the files' rows, and gives each its product."""
         self.database.execute(schema.BEGIN_READING)
         for path in paths:
             for entry in tqdm(loader.entries(path), path.name, unit=" rows", delay=2, mininterval=2, leave=False):
                 self._stage(entry)
+                if on_published and not entry.withdrawn:
+                    on_published(entry.review)
             self._files += 1
         self.database.commit()
         for _, names in self._spellings():

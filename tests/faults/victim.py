@@ -8,7 +8,7 @@ import sys
 from importlib import import_module
 from itertools import count
 
-from moeqa.store import indexing
+from moeqa.store import encoding
 
 
 def run_with_fault(
@@ -28,7 +28,7 @@ def run_with_fault(
         if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto") and "127.0.0.1" not in str(details):
             os._exit(99)
 
-    def encode_until_killed(encoded, encode=indexing.encode, numbers=count(1)):  # noqa: B008
+    def encode_until_killed(encoded, encode=encoding.encode, numbers=count(1)):  # noqa: B008
         if next(numbers) == killed_at_review:
             os.kill(os.getpid(), signal.SIGKILL)
         return encode(encoded)
@@ -46,7 +46,7 @@ def run_with_fault(
     if killed_at_sql:
         sqlite3.connect = connect_watched
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), 2)
-    indexing.encode = encode_until_killed
+    encoding.encode = encode_until_killed
     sys.addaudithook(watch)
     if most_file_bytes:  # writes past this fail, as on a full disk
         resource.setrlimit(resource.RLIMIT_FSIZE, (most_file_bytes, most_file_bytes))
