@@ -18,9 +18,9 @@ install: $(READY)
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-# Answering alone. Python compiles the few modules that it imports, which is quicker than compiling them all.
+# Answering alone. The development install goes on top of it.
 $(LIGHT): pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --no-compile -e .
+	$(BIN)/pip install --quiet -e .
 	touch $@
 
 $(READY): pyproject.toml constraints.txt | $(BIN)/python
