@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -9,6 +10,15 @@ def _column(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError("write it as FIELD=COLUMN, such as text=Comment")
     return field.strip(), column.strip()
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"give a whole number of {least} or more")
+        return int(text)
+
+    return parse
 
 
 def add_columns(command: argparse.ArgumentParser) -> None:

@@ -1,0 +1,28 @@
+"""Groups one product's questions by meaning."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from moeqa.answer.pins import pinned_answer
+from moeqa.predict.folder import Model
+from moeqa.store.pins import Pin
+
+# Each question is compared with a bounded number of groups, so the time is linear in the questions.
+_GROUPS_SEARCHED, _GROUPS_JUDGED = 5_000, 6
+
+
+def groups_by_meaning(model: Model, questions: Sequence[str]) -> list[list[int]]:
+    """Positions in `questions`. A group is all that a pin on its first question would answer, so groups never chain."""
+    groups: list[list[int]] = []
+    vectors = model.encoder(questions)
+    firsts = np.empty_like(vectors[:_GROUPS_SEARCHED])
+    for position, (question, vector) in enumerate(zip(questions, vectors, strict=True)):
+        nearest = np.argsort(-(firsts[: len(groups)] @ vector), kind="stable")[:_GROUPS_JUDGED].tolist()
+        pins = {f"pin-{group}": Pin(group, "", questions[groups[group][0]], "Yes.", "yes", "") for group in nearest}
+        if answer := pinned_answer(model, question, list(pins.values()), 0):
+            groups[pins[answer.evidence[0].review_id].number].append(position)
+        else:
+            firsts[len(groups) : len(groups) + 1] = vector
+            groups.append([position])
+    return groups
