@@ -16,6 +16,7 @@ from moeqa.retrieve.experts import EncodedReview
 
 _REVIEWS_SEARCHED, _SENTENCES_READ, _MOST_SHOWN = 1_000, 400, 5
 _CLEAR_FROM = 0.5  # of a sentence's leaning, which is at most 1
+_CONTENT_FROM = 5  # stars. A fault that such a review names is mostly another product's, or the one that this cured.
 _FEW_REVIEWS = 20  # among more, one review is no pattern
 
 
@@ -58,13 +59,11 @@ def _faults() -> list[_Fault]:
 def find_complaints(reader: Network, stored: Sequence[EncodedReview]) -> Complaints:
     distinct = {own.review.text: own for own in stored if own.review.kind == REVIEW and own.review.text}
     latest = sorted(distinct.values(), key=lambda own: own.review.date or "")[-_REVIEWS_SEARCHED:]
-    sentences = [Quote(text, own.review) for own in latest for text in own.sentences]
-    index = CueIndex([sentence.text for sentence in sentences])
     # Where not all can be read, the unhappiest reviews go first, and the faults take turns.
-    mentions = [
-        [(fault, sentences[row]) for row in sorted(index.matching(fault.cues), key=lambda row: _stars(sentences, row))]
-        for fault in _faults()
-    ]
+    critical = sorted((own for own in latest if _stars(own) < _CONTENT_FROM), key=_stars)
+    sentences = [Quote(text, own.review) for own in critical for text in own.sentences]
+    index = CueIndex([sentence.text for sentence in sentences])
+    mentions = [[(fault, sentences[row]) for row in sorted(index.matching(fault.cues))] for fault in _faults()]
     read = list(islice(filter(None, chain.from_iterable(zip_longest(*mentions))), _SENTENCES_READ))
     logits = reader([(fault.question, quote.text) for fault, quote in read])
     leaning = leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE])) * [fault.side for fault, _ in read]
@@ -78,5 +77,5 @@ def find_complaints(reader: Network, stored: Sequence[EncodedReview]) -> Complai
     return Complaints(sorted(found, key=lambda own: -len(own.quotes))[:_MOST_SHOWN], len(latest), complete)
 
 
-def _stars(sentences: Sequence[Quote], row: int) -> tuple[float, int]:
-    return sentences[row].review.rating or 3, row
+def _stars(own: EncodedReview) -> float:
+    return 3 if own.review.rating is None else own.review.rating

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import chain
 
 from tqdm import tqdm
 
+from moeqa.analyse.question import analyse
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import SHOP, Answer
 from moeqa.errors import InputError
@@ -42,9 +44,10 @@ class Wording:
     def product_id(self) -> str:
         return self.times[0].product_id
 
-    @property
+    @cached_property
     def question(self) -> str:
-        return Counter(asked.question for asked in self.times).most_common(1)[0][0]
+        """Of several questions in one breath, only the first is ever answered."""
+        return analyse(Counter(asked.question for asked in self.times).most_common(1)[0][0]).text
 
     def outcome(self, asked: Asked) -> str:
         if self.answer is None and asked.verdict in (None, "unknown"):
@@ -119,9 +122,8 @@ def _latest(times: Iterable[Asked]) -> date | None:
 
 def _ranked(wordings: Iterable[Wording], count: Callable[[list[Asked]], int]) -> list[Wording]:
     """Among equals the latest comes first, and then the shortest, which makes the better pin."""
-    return sorted(
-        wordings, key=lambda own: (-count(own.times), -(_latest(own.times) or date.min).toordinal(), len(own.question))
-    )
+    shortest_first = sorted(wordings, key=lambda own: len(own.times[0].question))
+    return sorted(shortest_first, key=lambda own: (count(own.times), _latest(own.times) or date.min), reverse=True)
 
 
 def _groups(qa: MoEQA, wordings: list[Wording], count: Callable[[list[Asked]], int]) -> list[Group]:
@@ -133,4 +135,4 @@ def _groups(qa: MoEQA, wordings: list[Wording], count: Callable[[list[Asked]], i
         for positions in groups_by_meaning(qa.model, [wording.question for wording in own]):
             members = [own[position] for position in positions]
             groups.append(Group(members, count(list(chain.from_iterable(member.times for member in members)))))
-    return sorted(groups, key=lambda group: (-group.count, -(group.latest or date.min).toordinal()))
+    return sorted(groups, key=lambda group: (group.count, group.latest or date.min), reverse=True)

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from moeqa.answer.results import SHOP
 from moeqa.disk import write_whole
 from moeqa.errors import InputError
+from moeqa.ingest.reviews import kind_of
 from moeqa.insights.commands import pin_command
 from moeqa.insights.complaints import Complaints
 from moeqa.insights.questions import OUTCOMES, UNANSWERED, Findings
@@ -40,6 +41,7 @@ class Report:
             **vars(self),
             today=date.today(),
             SHOP=SHOP,
+            kind_of=kind_of,
             OUTCOMES=OUTCOMES,
             totals=Counter(outcome for _, outcome in outcomes),
             days=sorted(asked.day for asked, _ in outcomes if asked.day),
@@ -51,15 +53,15 @@ class Report:
         write_whole(path, f"{_OPENING}\n{page}\n")
 
     def _periods(self) -> dict[date, Counter[str]]:
-        """Each day's outcomes, or in a long log each week's, with none left out."""
+        """Each day's outcomes, or in a long log each week's, by its last day and with none left out."""
         dated = [(asked.day, outcome) for asked, outcome in self.findings.outcomes if asked.day]
         if not dated:
             return {}
         first, last = min(dated)[0], max(dated)[0]
         step = timedelta(days=1 if last - first < _DAILY_UP_TO else 7)
-        periods = {first + number * step: Counter[str]() for number in range((last - first) // step + 1)}
+        periods = {last - back * step: Counter[str]() for back in range((last - first) // step, -1, -1)}
         for day, outcome in dated:
-            periods[day - (day - first) % step][outcome] += 1
+            periods[day + (last - day) % step][outcome] += 1
         return periods
 
     def _neediest(self) -> list[tuple[str, Counter[str]]]:
