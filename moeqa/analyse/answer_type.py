@@ -36,7 +36,7 @@ _RULES = [
         (r"\bhow (?:is|are|was|were)\b|\bdifference\b", "DESC:desc"),
     ]
 ]
-_DIMENSIONS = {
+DIMENSIONS = {
     "NUM:weight": {"weight"},
     "NUM:dist": {"length"},
     "NUM:period": {"time"},
@@ -69,8 +69,8 @@ def holds_answer_type(sentence: str, answer_type: str | None) -> bool | None:
     """None for a type that leaves no mark in a sentence."""
     if answer_type is not None and answer_type.startswith("LOC"):
         return bool(re.search(_PLACE, sentence) or re.search(r"\bmade in\b", sentence, re.I))
-    if answer_type is None or (answer_type not in _DIMENSIONS and answer_type not in _SIGNS):
+    if answer_type is None or (answer_type not in DIMENSIONS and answer_type not in _SIGNS):
         return None
-    if any(quantity.dimension in _DIMENSIONS.get(answer_type, ()) for quantity in mentions(sentence).quantities):
+    if any(quantity.dimension in DIMENSIONS.get(answer_type, ()) for quantity in mentions(sentence).quantities):
         return True
     return answer_type in _SIGNS and bool(re.search(_SIGNS[answer_type], sentence, re.I))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 # unit: (dimension, size in that dimension's base unit)
-_UNITS = {
+UNITS = {
     name: (dimension, size)
     for names, dimension, size in [
         ('inch inches in. "', "length", 2.54), ("cm centimeters", "length", 1), ("mm", "length", 0.1),
@@ -26,7 +26,7 @@ _UNITS = {
     for name in names.split()
 }  # fmt: skip
 _QUANTITY = re.compile(
-    rf"(?<![\w.])(\d{{1,6}}(?:\.\d{{1,3}})?)[ -]?({'|'.join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))})"
+    rf"(?<![\w.])(\d{{1,6}}(?:\.\d{{1,3}})?)[ -]?({'|'.join(map(re.escape, sorted(UNITS, key=len, reverse=True)))})"
     r"(?![a-z0-9])|\$ ?(\d{1,6}(?:\.\d\d)?)"
 )
 # Families whose version may be a word, or absent ("a Wii" is not "a Wii U").
@@ -113,7 +113,7 @@ def mentions(text: str) -> Mentions:
     lowered = text.lower().replace("’", "'").replace("”", '"')
     quantities = []
     for match in _QUANTITY.finditer(lowered):
-        dimension, size = _UNITS[match[2] or "dollars"]
+        dimension, size = UNITS[match[2] or "dollars"]
         quantities.append(Quantity(dimension, float(match[1] or match[3]) * size, match[0]))
     rest = _QUANTITY.sub(" ; ", lowered)
     for pattern, replacement in _SPELLINGS:

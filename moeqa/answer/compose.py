@@ -7,6 +7,7 @@ import numpy as np
 
 from moeqa.analyse.checks import CHECKS, Case, snippet
 from moeqa.answer.results import Answer, Evidence, Tally
+from moeqa.answer.short_answer import agreed_quotes
 from moeqa.ingest.sentences import sentence_spans
 from moeqa.predict.features import SIGNALS, Featured
 from moeqa.predict.folder import Model
@@ -54,7 +55,9 @@ def _yes_no_answer(
 
 def _open_answer(featured: Featured, prediction: Prediction, deciding_from: float, cutoff: float, top_k: int) -> Answer:
     answering = frozenset(prediction.answering(deciding_from).tolist())
-    shown = _shown(prediction, [answering], cutoff, top_k)
+    bearing = prediction.bearing * (prediction.relevance >= deciding_from)
+    quotes = agreed_quotes(featured.analysis, featured.experts, bearing) if answering else {}
+    shown = _shown(prediction, [answering, frozenset(list(quotes)[:1])], cutoff, top_k)
     return Answer(
         question_type="open_ended",
         verdict="answered" if answering else "unknown",
@@ -63,6 +66,7 @@ def _open_answer(featured: Featured, prediction: Prediction, deciding_from: floa
         evidence=[_evidence(featured, prediction, row, prediction.answer_weights) for row in shown],
         analysis=featured.analysis.summary(),
         tally=None,
+        short_answer=next((quote for row, quote in quotes.items() if row in shown), None),
     )
 
 
