@@ -46,7 +46,9 @@ _EVERYDAY_QUESTIONS = {
         "What size is the screen?", "How much did you pay for it?", "How long does it take to charge?",
         "How thick is it?", "How long is the power cord?",
     ),
-    "clothing": ("How long is it?", "What is the inseam length?", "How much does it cost?", "How many pockets are there?"),
+    "clothing": (
+        "How long is it?", "What is the inseam length?", "How much does it cost?", "How many pockets are there?",
+    ),
 }  # fmt: skip
 
 Product = tuple[str, list[str], list[str]]  # id, reviews, questions

@@ -40,6 +40,7 @@ _ASPECTS = {
         "load": r"holds?|holding|supports?|limit|capacity|max\w*|rated|handles?|take",
         "own": "weigh(?:s|ed|ing)?|heavy",
     }),
+    "storage": _patterns({"memory": "ram|memory", "drive": "drives?|ssd|hdd|storage"}),
     "time": _patterns({
         "warranty": r"warrant\w+|guarantee\w*",
         "wait": r"t(?:ake|akes|aking|ook)|(?:to|for a) (?:full |fully )?(?:re)?charge|(?:re)?charg(?:ing|e time)"
@@ -48,7 +49,9 @@ _ASPECTS = {
         r"|die[sd]|dead|broke|failed|stopped|quit",
     }),
 }  # fmt: skip
-_SHOWN_BY_NAME = frozenset({"width", "thickness", "shipping", "load", "warranty"})  # a bare value is seldom one of these
+_SHOWN_BY_NAME = frozenset(
+    {"width", "thickness", "shipping", "load", "warranty"}
+)  # a bare value is seldom one of these
 _CLAUSE_BREAK = re.compile(r"[,;!?()]|\.(?: |\.)| -+ |\b(?:and|but|while|whereas|although|though|so|which)\b", re.I)
 # Before a value, anywhere in its clause, and just after it: signs that it is not what the writer found.
 _NOT_FOUND = re.compile(
@@ -60,17 +63,20 @@ _NOT_FOUND = re.compile(
     re.I,
 )
 _IS_A_DATE = re.compile(r"\b(?:after|(?:had|owned|using|used)(?: \w+){0,3} for) (?:only |just )?$", re.I)
-_WRITERS_OWN = re.compile(r"\b(?:my|our) (?:\w+ ){1,2}(?:is|are|measures?|weighs?) (?:only )?$", re.I)
+_SUBJECT = re.compile(r"\b(the|my|our) ((?:\w+ ){1,2})(?:is|are|was|measures?|weighs?) (?:only |just )?$", re.I)
+_ARTICLE = re.compile(r"\b(?:an?|the|its) $", re.I)
 _NOT_FOUND_AFTER = re.compile(
     r"\.?[ -]*(?:olds?|ago|later|off|of age|(?:as )?(?:advertised|claimed|promised)|more|less|extra|too"
     r"|(?:long|short|bigg|small|larg|wid|tall|thick|thinn|heavi|light|cheap|fast|slow)er)\b",
     re.I,
 )
 _COMPLETION = re.compile(
-    r"(?: (?:per|an?|each) |/)(?:hour|day|night|week|mo|month|year)\b| (?:long|wide|tall|high|deep|across|each)\b", re.I
+    r"(?: (?:per|an?|each) |/)(?:second|minute|hour|day|night|week|mo|month|year|charge)\b"
+    r"| (?:long|wide|tall|high|deep|across|each)\b(?!-)",
+    re.I,
 )
 _HOW_MANY = re.compile(r"\bhow many ((?:[a-z0-9-]+ ?){1,4})|\bnumber of ((?:[a-z0-9-]+ ?){1,3})")
-_ENDS_A_NOUN = FUNCTION_WORDS - {"people"} | set("per come comes fit fits total included each needed get".split())
+_ENDS_A_NOUN = FUNCTION_WORDS - {"people"} | set("per come comes fit fits included each needed get".split())
 _IN_A_PACK = re.compile(r"\b(?:pack|package|box|set|bag|bottle|case)s? of $", re.I)
 _PACK = frozenset(map(stem, ("pack", "count", "ct", "piece", "pcs")))
 _SYNONYMS = {
@@ -84,9 +90,12 @@ _SYNONYMS = {
 _THING = re.compile(
     r"\b(?:(?:is|are|of|does|do) (?:the|each)|per) ((?:[a-z]+ ?){1,3})|^([a-z]+) (?=length|size|width|weight)"
 )
+_IDLE_WORDS = frozenset(
+    "whole actual exact exactly overall total approximate approximately maximum max different individual".split()
+)
 _NOT_A_THING = _ENDS_A_NOUN | frozenset(
-    "item product unit thing whole actual exact overall length width height depth size dimensions measurements weight "
-    "weigh diameter thickness capacity hold cost last take measure approximate maximum max exactly approximately".split()
+    "item product unit thing length width height depth size dimensions measurements weight "
+    "weigh diameter thickness capacity hold cost last take measure".split()
 )
 
 
@@ -96,7 +105,7 @@ def _terms(text: str) -> list[str]:
 
 def _noun(phrase: str, enders: frozenset[str]) -> list[str]:
     """The terms that open the phrase, up to the first word that cannot be of a noun."""
-    own = words(phrase)
+    own = [word for word in words(phrase) if word not in _IDLE_WORDS]
     return _terms(" ".join(own[: next((place for place, word in enumerate(own) if word in enders), len(own))]))
 
 
@@ -115,7 +124,7 @@ class AskedValue:
         thing = _noun(named[1] or named[2], _NOT_A_THING) if named else []
         if counting := _HOW_MANY.search(question):
             phrase = counting[1] or counting[2]
-            if dimension := dimension_of(phrase.split()[0]):
+            if dimension := dimension_of(phrase):
                 return cls(frozenset({dimension}), question, thing)
             counted = _noun(phrase, _ENDS_A_NOUN) or _terms("people" if "play" in phrase else "")
             return cls(frozenset({COUNT}), question, counted)
@@ -126,13 +135,16 @@ class AskedValue:
     def is_named_in(self, text: str) -> bool:
         return not self.thing or not set(self.thing).isdisjoint(_terms(text))
 
+    def could_be_incidental(self, measure: Measure, sentence: str) -> bool:
+        """Reviews are full of durations, so one counts for little unless its own clause says what it is of."""
+        return measure.dimension == "time" and not self._fit(measure, *_clause_around(measure, sentence))
+
     def found_in(self, sentence: str) -> list[Measure]:
         """Those of its values that are likeliest to be the one."""
-        every = measures(sentence)
         ranked = []
-        for measure in every:
-            before, after = _clause_around(measure, every, sentence)
-            if measure.dimension not in self.dimensions or _NOT_FOUND.search(before) or _NOT_FOUND_AFTER.match(after):
+        for measure in (own for own in measures(sentence) if own.dimension in self.dimensions):
+            before, after = _clause_around(measure, sentence)
+            if _NOT_FOUND.search(before) or _NOT_FOUND_AFTER.match(after):
                 continue
             if (fit := self._fit(measure, before, after)) is not None:
                 ranked.append((fit, self._in_full(measure, sentence)))
@@ -142,7 +154,8 @@ class AskedValue:
         """How many signs there are that it is the value asked for. None if it is of something else."""
         if measure.dimension == COUNT:
             is_whole = len(measure.sides) == 1 and measure.sides[0][0].is_integer()
-            is_counted = is_whole and self._counted_noun_end(after) is not None
+            is_named = set(self.thing) <= set(_terms(f"{before} {after}"))
+            is_counted = is_whole and is_named and self._counted_noun_end(after) is not None
             return 1 if is_counted else 0 if not self.thing and _IN_A_PACK.search(before) else None
         aspects = _ASPECTS.get(measure.dimension, {})
         asked = next((name for name, pattern in aspects.items() if pattern.search(self.question)), None)
@@ -151,11 +164,19 @@ class AskedValue:
             return None
         if measure.dimension == "time" and _IS_A_DATE.search(before) and not aspects["endurance"].search(before):
             return None
-        if _WRITERS_OWN.search(before) and not (self.thing and self.is_named_in(before)):
+        if measure.dimension != "time" and self._is_of_another_thing(before, after):
             return None
         if measure.dimension == "length" and "dimensions" in self.question and len(measure.sides) == 1:
             return None
         return (said is not None and said == asked) + self.is_named_in(f"{before} {after}")
+
+    def _is_of_another_thing(self, before: str, after: str) -> bool:
+        """As "the hose is 6 feet", "a 6 foot hose" and "my room is 12 feet" are, under a question about the cord."""
+        subject = _SUBJECT.search(before)
+        if not self.thing:
+            return bool(subject and subject[1].lower() != "the")
+        owner = subject[2] if subject else after if _ARTICLE.search(before) else ""
+        return bool(_noun(owner, _NOT_A_THING)) and not self.is_named_in(f"{before} {after}")
 
     def _counted_noun_end(self, after: str) -> int | None:
         """Where the counted noun ends in what follows a number: "25 large pieces", but not "25 of the pieces"."""
@@ -178,8 +199,9 @@ class AskedValue:
         return replace(measure, end=completion.end() if completion else end)
 
 
-def _clause_around(measure: Measure, every: list[Measure], sentence: str) -> tuple[str, str]:
+def _clause_around(measure: Measure, sentence: str) -> tuple[str, str]:
     """The comma of "1,200" and the "and" of "one and a half" end no clause."""
+    every = measures(sentence)
     breaks = [
         found
         for found in _CLAUSE_BREAK.finditer(sentence)

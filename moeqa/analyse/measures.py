@@ -16,7 +16,7 @@ _SIZES = UNITS | {
     for names, dimension, size in [
         ("in '' ”", "length", 2.54), ("' ’", "length", 30.48), ("yard yards yds", "length", 91.44),
         ("centimeter centimetres", "length", 1), ("millimeter millimeters", "length", 0.1), ("metre", "length", 100),
-        ("mile miles", "length", 160934), ("km", "length", 1e5), ("g", "weight", 1), ("kilo", "weight", 1000),
+        ("mile miles", "length", 160934), ("km", "length", 1e5), ("g", "weight", 1), ("kilo kgs", "weight", 1000),
         ("milligrams", "weight", 0.001), ("pint pints", "volume", 473),
         ("tsp teaspoon teaspoons", "volume", 4.93), ("tbsp tablespoon tablespoons", "volume", 14.79),
         ("gigabytes gbs", "storage", 1), ("terabyte", "storage", 1000), ("ma", "current", 0.001),
@@ -26,7 +26,7 @@ _SIZES = UNITS | {
         ("lumen lumens", "light", 1), ("psi", "pressure", 1), ("db decibels", "loudness", 1),
     ]
     for name in names.split()
-}  # fmt: skip
+} | {"frames per second": ("frame rate", 1)}  # fmt: skip
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen".split()
 _SMALL += "seventeen eighteen nineteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
@@ -42,14 +42,15 @@ _FRACTION = r"(?:\d{1,2}/(?:2|3|4|8|16|32)(?!\d)|[¼½¾])"
 _FIGURE = r"(?:\d{1,3}(?:,\d{3})+|\d{1,7})(?:\.\d{1,3})?(?!\d)|\.\d{1,3}(?!\d)"
 _HALF = r"(?: (?:and|&) (?:a )?(?:half|1/2))"
 _NUMBER = rf"(?:{_FRACTION}|(?:{_FIGURE}|{_IN_WORDS})(?:{_HALF}|(?: and |[ -])?{_FRACTION})?)"
+_PLAIN_UNITS = [name for name in _SIZES if name[0].isalpha() and name not in ("in", "in.", "g", "h")]
 _UNIT = (
     # "in" is a unit in "6in" and "6 in long", and an apostrophe in "6'" but not in "the 90's".
     rf"(?:(?<=\d)in\b|in\b(?=\.? ?[x,)]|\.? (?:long|wide|tall|high|deep)|$)|(?<=\d)[gh]\b|(?:''|[\"”'’%°])(?![a-wyz])"
-    rf"|(?:{'|'.join(name for name in _SIZES if name.isalpha() and name not in ('in', 'g', 'h'))})(?![a-wyz]))"
+    rf"|(?:{'|'.join(_PLAIN_UNITS)})(?![a-wyz]))"
 )
 _AMOUNT = re.compile(
     rf"(?<![\w/$])(?<![\d ]\.)(?<!\d[,:])(?:(?P<dollar>\$ ?)?(?P<number>{_NUMBER})(?:\+|-?ish| plus)?"
-    rf"(?:(?: (?:full|whole|solid|straight|good|fl\.?|fluid))?[ -]?(?P<unit>{_UNIT})|(?![a-wyz\d/:]))"
+    rf"(?:(?: (?:full|whole|solid|straight|good|fl\.?|fluid))?[ -]?(?P<unit>{_UNIT})|(?![a-wyz\d/:]|\.\d))"
     rf"|(?P<article>half an?|an? half|half|an?)(?: full| whole)?[ -](?=[a-z]{{3}})(?!second)(?P<lone_unit>{_UNIT}))"
     rf"(?P<half>{_HALF})?",
     re.I,
@@ -89,8 +90,10 @@ class Measure:
         )
 
 
-def dimension_of(unit: str) -> str | None:
-    return _SIZES[unit][0] if unit in _SIZES and unit != "in" else None
+def dimension_of(phrase: str) -> str | None:
+    """Of the unit that opens the phrase."""
+    opening = (own for unit, (own, _) in _SIZES.items() if f"{phrase} ".startswith(f"{unit} ") and unit != "in")
+    return next(opening, None)
 
 
 def measures(text: str) -> list[Measure]:

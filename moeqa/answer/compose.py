@@ -32,7 +32,9 @@ def _yes_no_answer(
 ) -> Answer:
     ruling = prediction.ruling(deciding_from)
     yes, no = ruling.yes, ruling.no
-    sides: dict[int, Literal["yes", "no"]] = dict.fromkeys(no.sentences, "no") | dict.fromkeys(yes.sentences, "yes")
+    sides: dict[int, Literal["yes", "no"]] = {
+        row: "yes" if row in yes.sentences else "no" for row in yes.sentences | no.sentences
+    }
     grounds = [no.sentences, yes.sentences] if ruling.verdict == "no" else [yes.sentences, no.sentences]
     evidence = [
         replace(

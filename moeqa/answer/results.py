@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict  # pydantic, which describes the HTTP reply, needs this one before Python 3.12
 
-SHOP = "shop"  # the source of a pinned answer
+SHOP, PIN_PREFIX = "shop", "pin-"  # the source of a pinned answer, and the start of its `review_id`
 
 
 @dataclass(frozen=True)
@@ -45,3 +45,8 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def is_pin(source: str, review_id: str) -> bool:
+    """An export may give its reviews the source "shop" too."""
+    return source == SHOP and review_id.startswith(PIN_PREFIX)

@@ -36,13 +36,15 @@ def agreed_quotes(analysis: Analysis, experts: Sequence[Expert], bearing: np.nda
     for claim in dict.fromkeys(said):
         value = claim.values[0]
         backers = [(other.row, own) for other in said if (own := other.backing(value))]
+        text = experts[claim.row].text
+        stands_alone = bearing[claim.row] >= _ALONE_FROM and not asked.could_be_incidental(value, text)
         if (
             2 * len(backers) > len(said)
             and all(map(value.agrees_with, claim.values))
-            and bearing[claim.row] >= (_QUOTED_FROM if len(backers) > 1 else _ALONE_FROM)
+            and (stands_alone or (len(backers) > 1 and bearing[claim.row] >= _QUOTED_FROM))
             and any(asked.is_named_in(snippet(Case(analysis, experts[row]))) for row, _ in backers)
         ):
-            quotes[claim.row] = experts[claim.row].text[value.start : value.end]
+            quotes[claim.row] = text[value.start : value.end]
             ranks[claim.row] = -len(backers), sum(_distance(value, own) for _, own in backers)
     return {row: quotes[row] for row in sorted(ranks, key=ranks.__getitem__)}
 
