@@ -1,6 +1,9 @@
 """Finds the command. Its module holds `NAME_arguments` and `NAME`, and is imported only when it runs."""
 
 import argparse
+import atexit
+import gc
+import os
 import sys
 from importlib import import_module
 
@@ -21,6 +24,19 @@ _COMMANDS = {
     "evaluate": ("report on a model, without the products that it was trained on", "research"),
     "crossval": ("train and report on all five folds", "research"),
 }
+
+
+def start() -> int:
+    """`main`, in a process of its own. `ask` is spared what would pay only in a long run."""
+    if sys.argv[1:2] != ["ask"]:
+        return main()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's other threads would only spin
+    gc.set_threshold(200_000)  # imports make many objects, and little garbage
+    code = None
+    # Registered first, it runs after every other handler, and skips only the freeing of memory.
+    atexit.register(lambda: os._exit(0) if code == 0 else None)
+    code = main()
+    return code
 
 
 def main(argv: list[str] | None = None) -> int:
