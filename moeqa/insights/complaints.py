@@ -21,7 +21,7 @@ _FEW_REVIEWS = 20  # among more, one review is no pattern
 
 
 @dataclass(frozen=True)
-class _Fault:
+class Fault:
     name: str
     question: str
     side: int  # of the answer that complains: 1 for yes and -1 for no
@@ -48,10 +48,10 @@ class Complaints:
 
 
 @cache
-def _faults() -> list[_Fault]:
+def faults() -> list[Fault]:
     listed = tomllib.loads((files(__package__) / "complaints.toml").read_text("utf-8"))
     return [
-        _Fault(name, question, {"yes": 1, "no": -1}[answer], parse_cues(cues))
+        Fault(name, question, {"yes": 1, "no": -1}[answer], parse_cues(cues))
         for name, (question, answer, cues) in listed.items()
     ]
 
@@ -63,7 +63,7 @@ def find_complaints(reader: Network, stored: Sequence[EncodedReview]) -> Complai
     critical = sorted((own for own in latest if _stars(own) < _CONTENT_FROM), key=_stars)
     sentences = [Quote(text, own.review) for own in critical for text in own.sentences]
     index = CueIndex([sentence.text for sentence in sentences])
-    mentions = [[(fault, sentences[row]) for row in sorted(index.matching(fault.cues))] for fault in _faults()]
+    mentions = [[(fault, sentences[row]) for row in sorted(index.matching(fault.cues))] for fault in faults()]
     read = list(islice(filter(None, chain.from_iterable(zip_longest(*mentions))), _SENTENCES_READ))
     logits = reader([(fault.question, quote.text) for fault, quote in read])
     leaning = leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE])) * [fault.side for fault, _ in read]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from moeqa.answer.pins import pinned_answer
+from moeqa.answer.pins import matching_pin
 from moeqa.predict.folder import Model
 from moeqa.store.pins import Pin
 
@@ -19,9 +19,9 @@ def groups_by_meaning(model: Model, questions: Sequence[str]) -> list[list[int]]
     firsts = np.empty_like(vectors[:_GROUPS_SEARCHED])
     for position, (question, vector) in enumerate(zip(questions, vectors, strict=True)):
         nearest = np.argsort(-(firsts[: len(groups)] @ vector), kind="stable")[:_GROUPS_JUDGED].tolist()
-        pins = {f"pin-{group}": Pin(group, "", questions[groups[group][0]], "Yes.", "yes", "") for group in nearest}
-        if answer := pinned_answer(model, question, list(pins.values()), 0):
-            groups[pins[answer.evidence[0].review_id].number].append(position)
+        pins = [Pin(group, "", questions[groups[group][0]], "", "yes", "") for group in nearest]
+        if match := matching_pin(model, question, pins):
+            groups[match.pin.number].append(position)
         else:
             firsts[len(groups) : len(groups) + 1] = vector
             groups.append([position])

@@ -97,19 +97,16 @@ def study(qa: MoEQA, questions: Iterable[Asked], most_wordings: int) -> Findings
             continue
         if answer.verdict == "unknown":
             unanswered.append(wording)
-        elif _votes_down(given := _given_today(qa, wording, answer)):
+        elif _votes_down(given := _given_today(wording, answer)):
             disputed.append(Wording(given, answer))
     outcomes = [(asked, wording.outcome(asked)) for wording in wordings for asked in wording.times]
     return Findings(outcomes, _groups(qa, unanswered, len), _groups(qa, disputed, _votes_down))
 
 
-def _given_today(qa: MoEQA, wording: Wording, answer: Answer) -> list[Asked]:
+def _given_today(wording: Wording, answer: Answer) -> list[Asked]:
     """The askings that got today's answer: the same verdict, and for a pin, after the day it was made."""
-    times = [asked for asked in wording.times if asked.verdict == answer.verdict]
-    if qa.store and answer.evidence and answer.evidence[0].source == SHOP:
-        made = {f"pin-{pin.number}": pin.date for pin in qa.store.pins.of(wording.product_id)}
-        return [asked for asked in times if str(asked.day) > made.get(answer.evidence[0].review_id, "")]
-    return times
+    pinned = next((piece.date for piece in answer.evidence if piece.source == SHOP), None) or ""
+    return [asked for asked in wording.times if asked.verdict == answer.verdict and str(asked.day) > pinned]
 
 
 def _votes_down(times: Sequence[Asked]) -> int:
