@@ -7,29 +7,24 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from typing import Literal
 
 from moeqa.analyse.question import analyse
 from moeqa.retrieve.terms import FUNCTION_WORDS, stem, words
 
-MOST_OWN_QUESTIONS, LONGEST_QUESTION = 2000, 150
+MOST_OWN_QUESTIONS, LONGEST_QUESTION = 1000, 150
 
 # Any of the alternatives, of which each needs all of its parts, of which each needs any of its stems or stem pairs.
 Cues = tuple[tuple[frozenset[str], ...], ...]
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Entry:
     question: str
     topic: str
+    complaint: Literal["yes", "no"]
     cues: Cues
-    signs: Cues = ()  # of the kind of product that it suits; none for any kind
-    is_everyday: bool = True  # from the package's bank, and so not known to suit this shop
-
-    @classmethod
-    def own(cls, question: str) -> "Candidate":
-        """The shop's, or one that was answered for the product. Any of its content words is a cue."""
-        content = frozenset(stem(word) for word in words(question) if word not in FUNCTION_WORDS)
-        return cls(question, " ".join(words(question)), ((content,),), is_everyday=False)
+    signs: Cues  # of the kind of product that it suits; none for any kind
 
 
 def unfitness(question: str) -> str | None:
@@ -59,13 +54,15 @@ def bank_text() -> str:
 
 
 @cache
-def everyday_questions() -> tuple[Candidate, ...]:
-    candidates = []
+def everyday_questions() -> tuple[Entry, ...]:
+    entries = []
     for section in tomllib.loads(bank_text()).values():
         signs = parse_cues(section.pop("signs"))
         for topic, questions in section.items():
-            candidates += [Candidate(text, topic, parse_cues(cues), signs) for text, cues in questions.items()]
-    return tuple(candidates)
+            for question, cues in questions.items():
+                complaint: Literal["yes", "no"] = "yes" if cues.startswith("!") else "no"
+                entries.append(Entry(question, topic, complaint, parse_cues(cues.removeprefix("!")), signs))
+    return tuple(entries)
 
 
 class CueIndex:
@@ -78,6 +75,11 @@ class CueIndex:
 
     def matching(self, cues: Cues) -> set[int]:
         return set().union(*(set.intersection(*map(self._with_any, parts)) for parts in cues))
+
+    def with_rarest_word_of(self, question: str) -> set[int]:
+        """Of those that some sentence has."""
+        found = (self._with_any([stem(word)]) for word in words(question) if word not in FUNCTION_WORDS)
+        return min(filter(None, found), key=len, default=set())
 
     def _with_any(self, terms: Iterable[str]) -> set[int]:
         return set().union(*(self._rows.get(term, ()) for term in terms))

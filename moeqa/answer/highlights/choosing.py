@@ -1,82 +1,78 @@
-"""Chooses a product's highlights in three steps, each dearer and on fewer questions than the one before.
+"""Asks a product's most promising questions just as a shopper's are asked, and keeps the firm answers."""
 
-1. Cues count the customers who mention each question.
-2. The reader hears a few of those mentions, to learn what share of them answer it.
-3. The most promising questions are asked, as a shopper's would be, and the firm answers are kept.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
+from moeqa.analyse.meaning import likenesses
 from moeqa.answer.highlights import Highlight
-from moeqa.answer.highlights.bank import Candidate, CueIndex, Cues, everyday_questions
+from moeqa.answer.highlights.backing import spare_voices
+from moeqa.answer.highlights.leads import Lead, find_leads
 from moeqa.answer.results import Answer
 from moeqa.predict.folder import Model
-from moeqa.predict.hearing import RELEVANCE, VOTE, sigmoid
-from moeqa.predict.verdict import leanings
 from moeqa.retrieve.experts import ProductExperts
 
-MOST_SHOWN = 8
-_SENTENCES_SEARCHED = 5000
-_QUESTIONS_SAMPLED, _MENTIONS_SAMPLED, _QUESTIONS_ASKED = 48, 3, 22
-_KIND_FROM = 0.15  # share of the voices that use one of its signs
+MOST_SHOWN, PLACES_FOR_COMPLAINTS = 8, 3
+_FILLED_UP_TO = 4  # with answers that hold, but on fewer voices than is usual for the product's size
+_MOST_ASKED = 22
+_SHARED_GROUNDS = 0.6  # of the sentences behind the narrower of two questions
 
 
-@dataclass(frozen=True)
-class _Lead:
-    candidate: Candidate
-    mentions: list[str]  # each voice's nearest sentence, nearest first
-    promise: float  # about how many voices answer it
+class _Settled(NamedTuple):
+    lead: Lead
+    answer: Answer
+
+    @property
+    def customers(self) -> int:
+        assert self.answer.tally is not None
+        return self.answer.tally["yes"] + self.answer.tally["no"]
+
+    @property
+    def is_complaint(self) -> bool:
+        return self.answer.verdict in ("mixed", self.lead.entry and self.lead.entry.complaint)
 
 
 def choose(
     model: Model, product: ProductExperts, own_questions: Iterable[str], ask: Callable[[str], Answer]
 ) -> list[Highlight]:
-    candidates = [*map(Candidate.own, own_questions), *everyday_questions()]
-    leads = _sampled(model, _best(_mentioned(model, product, candidates), _QUESTIONS_SAMPLED))
-    chosen: dict[str, Highlight] = {}
-    asked = 0
-    for lead in _best(leads, len(leads)):
-        if asked == _QUESTIONS_ASKED or len(chosen) == MOST_SHOWN:
-            break
-        if lead.candidate.topic not in chosen:
-            asked += 1
-            answer = ask(lead.candidate.question)
-            if answer.tally and answer.verdict != "unknown":
-                chosen[lead.candidate.topic] = Highlight.of(lead.candidate.question, answer)
-    return sorted(chosen.values(), key=lambda own: -own.tally["yes"] - own.tally["no"])
+    """`ask` gives all of an answer's evidence."""
+    firm: list[_Settled] = []
+    thin: list[_Settled] = []
+    unasked = (lead for lead in find_leads(model, product, own_questions) if not _rewords(model, lead, firm))
+    for lead in islice(unasked, _MOST_ASKED):
+        answer = ask(lead.question)
+        if not _shares_grounds(answer, firm) and (spare := spare_voices(model.reader, lead, answer)) is not None:
+            (firm if spare >= 0 else thin).append(_Settled(lead, answer))
+    for own in sorted(thin, key=lambda own: own.answer.verdict == "mixed"):
+        if len(firm) < _FILLED_UP_TO and not _rewords(model, own.lead, firm) and not _shares_grounds(own.answer, firm):
+            firm.append(own)
+    return [Highlight.of(own.lead.question, own.answer) for own in _shown(firm)]
 
 
-def _best(leads: Iterable[_Lead], count: int) -> list[_Lead]:
-    return sorted(leads, key=lambda lead: -lead.promise)[:count]
+def _shown(settled: list[_Settled]) -> list[_Settled]:
+    """Most talked about first. Praise is far commoner, and would otherwise take every place."""
+    ranked = sorted(settled, key=lambda own: -own.customers)
+    complaints = [rank for rank, own in enumerate(ranked) if own.is_complaint][:PLACES_FOR_COMPLAINTS]
+    kept = list(dict.fromkeys([*complaints, *range(len(ranked))]))[:MOST_SHOWN]
+    return [ranked[rank] for rank in sorted(kept)]
 
 
-def _mentioned(model: Model, product: ProductExperts, candidates: Sequence[Candidate]) -> list[_Lead]:
-    experts = list(product.experts)[:: 1 + len(product.experts) // _SENTENCES_SEARCHED]
-    index = CueIndex([expert.text for expert in experts])
-    everyone = {voice for expert in experts for voice in expert.voices}
-
-    @cache
-    def is_of_kind(signs: Cues) -> bool:
-        voices = {voice for row in index.matching(signs) for voice in experts[row].voices}
-        return not signs or len(voices) >= _KIND_FROM * len(everyone)
-
-    leads = []
-    for candidate in candidates:
-        if is_of_kind(candidate.signs) and (rows := index.matching(candidate.cues)):
-            said = {voice: experts[row].text for row in sorted(rows) for voice in experts[row].voices}
-            leads.append(_Lead(candidate, list(said.values()), len(said)))
-    return leads
+def _rewords(model: Model, lead: Lead, settled: list[_Settled]) -> bool:
+    """Topics settle it among the bank's questions, and the reader for the others."""
+    earlier = [own.lead for own in settled]
+    if lead.entry and any(other.entry and other.entry.topic == lead.entry.topic for other in earlier):
+        return True
+    others = [other for other in earlier if not (lead.entry and other.entry)]
+    if not others or model.reader is None:
+        return False
+    cosines = np.array([other.vector @ lead.vector for other in others])
+    return set(likenesses(lead.question, [other.question for other in others], cosines, model.reader)) != {"other"}
 
 
-def _sampled(model: Model, leads: list[_Lead]) -> list[_Lead]:
-    if model.reader is None:
-        return leads
-    samples = [[(lead.candidate.question, text) for text in lead.mentions[:_MENTIONS_SAMPLED]] for lead in leads]
-    logits = model.reader([pair for sample in samples for pair in sample])
-    clarity = np.abs(leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE])))
-    shares = np.split(clarity, np.cumsum([len(sample) for sample in samples]))
-    return [replace(lead, promise=lead.promise * own.mean()) for lead, own in zip(leads, shares, strict=False)]
+def _shares_grounds(answer: Answer, settled: list[_Settled]) -> bool:
+    own, *others = (
+        {piece.text for piece in one.evidence if piece.side} for one in (answer, *(s.answer for s in settled))
+    )
+    return any(len(own & other) >= _SHARED_GROUNDS * min(len(own), len(other)) for other in others)
