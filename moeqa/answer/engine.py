@@ -1,7 +1,7 @@
 """The public object."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ class MoEQA:
     def __init__(self, model: Model, store: Store | None = None) -> None:
         self.model, self.store = model, store
         self._shelf = Shelf(model.encoder)
+        self._pinned_highlight = lru_cache(maxsize=4096)(partial(pinned_answer, model))
 
     @classmethod
     def load(cls, folder: str | Path | None = None, store: str | Path | None = None) -> "MoEQA":
@@ -112,8 +113,8 @@ class MoEQA:
 
     def _with_pins(self, product_id: str, highlights: list[Highlight]) -> list[Highlight]:
         """Pins are laid over what is stored, so that a new one shows at once."""
-        pins = self._store.pins.of(product_id)
-        answers = (pinned_answer(self.model, own.question, pins, own.tally["reviews"]) for own in highlights)
+        pins = tuple(self._store.pins.of(product_id))
+        answers = (self._pinned_highlight(own.question, pins, own.tally["reviews"]) for own in highlights)
         return [
             Highlight.of(own.question, pinned) if pinned else own
             for own, pinned in zip(highlights, answers, strict=True)

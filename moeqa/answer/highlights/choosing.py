@@ -52,11 +52,12 @@ def choose(
 
 
 def _shown(settled: list[_Settled]) -> list[_Settled]:
-    """Most talked about first. Praise is far commoner, and would otherwise take every place."""
-    ranked = sorted(settled, key=lambda own: -own.customers)
+    """Praise is far commoner than complaint, and would otherwise take every place."""
+    # A tally stops at a few dozen, so on a large product the mentions say more.
+    ranked = sorted(settled, key=lambda own: -max(own.customers, own.lead.strength))
     complaints = [rank for rank, own in enumerate(ranked) if own.is_complaint][:PLACES_FOR_COMPLAINTS]
     kept = list(dict.fromkeys([*complaints, *range(len(ranked))]))[:MOST_SHOWN]
-    return [ranked[rank] for rank in sorted(kept)]
+    return sorted((ranked[rank] for rank in sorted(kept)), key=lambda own: -own.customers)
 
 
 def _rewords(model: Model, lead: Lead, settled: list[_Settled]) -> bool:
@@ -72,7 +73,9 @@ def _rewords(model: Model, lead: Lead, settled: list[_Settled]) -> bool:
 
 
 def _shares_grounds(answer: Answer, settled: list[_Settled]) -> bool:
-    own, *others = (
-        {piece.text for piece in one.evidence if piece.side} for one in (answer, *(s.answer for s in settled))
-    )
+    own, others = _grounds(answer), (_grounds(other.answer) for other in settled)
     return any(len(own & other) >= _SHARED_GROUNDS * min(len(own), len(other)) for other in others)
+
+
+def _grounds(answer: Answer) -> set[str]:
+    return {piece.text for piece in answer.evidence if piece.side}

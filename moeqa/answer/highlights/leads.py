@@ -93,7 +93,8 @@ class _Talk:
         def suits(signs: Cues) -> bool:
             return not signs or self._voices(self._index.matching(signs)) >= enough
 
-        matches = {entry: self._index.matching(entry.cues) for entry in everyday_questions() if suits(entry.signs)}
+        suited = {entry.question: entry for entry in everyday_questions() if suits(entry.signs)}
+        matches = {entry: self._index.matching(entry.cues) for entry in suited.values()}
         by_topic: dict[str, set[int]] = defaultdict(set)
         for entry, places in matches.items():
             by_topic[entry.topic] |= places
