@@ -26,7 +26,6 @@ from moeqa.networks.runtime import Network
 from moeqa.predict.folder import load_encoder
 from moeqa.store.connection import StoreFile
 from moeqa.store.indexing import Import, Indexer
-from moeqa.store.saved_experts import save_experts
 from moeqa.store.sql import ADD_PRODUCT, STORED_COLUMNS
 
 _LARGE_REVIEWS, _SMALL_REVIEWS = 50_000, 200
@@ -61,7 +60,8 @@ def _copy_product(file: StoreFile, product: str) -> None:
         database.execute(ADD_PRODUCT, {"product_id": product})
         copy = f"INSERT INTO reviews (product_id, {columns}) SELECT ?, {columns} FROM reviews WHERE product_id = ?"
         database.execute(copy, (product, _LARGE[0]))
-    save_experts(file, product)
+        copy = "INSERT INTO search_arrays SELECT NULL, ?, stamp, name, data FROM search_arrays WHERE product_id = ?"
+        database.execute(f"{copy} ORDER BY number", (product, _LARGE[0]))
 
 
 def _measured(store: Path, questions: list[str], trials: list[str], **more: str) -> Timings:

@@ -17,7 +17,7 @@ from moeqa.store.hidden import Hidden
 from moeqa.store.highlights import StoredHighlights
 from moeqa.store.log import QuestionLog
 from moeqa.store.pins import Pins
-from moeqa.store.rows import decoded, labelled, product_named, rows_of
+from moeqa.store.rows import decoded, labelled, product_named, rows_of, shown_rows
 from moeqa.store.saved_experts import load_experts, save_experts
 
 _log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class Store:
         """All but the hidden. Those that another encoder stored are encoded now, so any model can use any store."""
         with self.file.transaction() as database:
             product = database.execute(sql.PRODUCT, (product_id,)).fetchone()
-            rows = [row for row in rows_of(database, product[0]) if not row.hidden] if product else []
+            rows = shown_rows(database, product[0]) if product else []
             stale = {row.number: row.review for row in rows if self.encoder and row.encoder != self.encoder.fingerprint}
             current = [row for row in rows if row.number not in stale]
             found = dict(zip((row.number for row in current), decoded(current), strict=True))

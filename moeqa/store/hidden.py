@@ -23,7 +23,7 @@ _REMOVE = (
 _FIELDS = Identity._fields[1:]
 _LOOKALIKES = f"""SELECT label, r.number, {", ".join(f"r.{name}" for name in _FIELDS)}, f.*
     FROM reviews r CROSS JOIN hidden_forms f USING (product_id, kind) JOIN hidden ON hidden.number = f.hidden
-    WHERE r.number > ? AND r.hidden IS NULL
+    WHERE r.number > ? AND r.hidden IS NULL AND r.product_id IN (SELECT product_id FROM hidden_forms)
         AND (r.words = f.words OR r.id = f.id OR r.reviewer = f.reviewer OR r.email = f.email)
     ORDER BY r.words != f.words, r.number"""
 

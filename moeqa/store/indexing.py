@@ -21,6 +21,7 @@ from moeqa.store import sql
 from moeqa.store.connection import StoreFile
 from moeqa.store.encoding import Encoding, Row, encoding
 from moeqa.store.hidden import hide_returning
+from moeqa.store.log import QuestionLog
 from moeqa.store.planning import Plan
 from moeqa.store.saved_experts import save_experts, unsaved_products
 
@@ -67,6 +68,7 @@ class Indexer:
                 hide_returning(database, before_import)  # those that take the place of a removed one
                 database.executemany(sql.SET_TITLE, plan.database.execute(sql.PRODUCT_TITLES))
             self._encode_again(vectors, sql.STALE_REVIEWS)
+            QuestionLog(self.file).forget()  # a server that no longer logs would not
         return changes
 
     def reencode(self) -> None:

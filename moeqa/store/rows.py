@@ -39,7 +39,17 @@ def id_of(database: sqlite3.Connection, name: str) -> str:
 
 
 def rows_of(database: sqlite3.Connection, product_id: str) -> list[Stored]:
+    return _parsed(database.execute(sql.REVIEWS, (product_id,)).fetchall())
+
+
+def shown_rows(database: sqlite3.Connection, product_id: str) -> list[Stored]:
+    """All but the hidden. It ends the transaction, since a large product's would keep writers waiting."""
     rows = database.execute(sql.REVIEWS, (product_id,)).fetchall()
+    database.commit()
+    return [row for row in _parsed(rows) if not row.hidden]
+
+
+def _parsed(rows: list[Any]) -> list[Stored]:
     reviews = [review_in(dict(zip(sql.SERVED_COLUMNS, row[6:], strict=True))) for row in politely(rows)]
     reviews = with_distinct_ids(reviews, [row[1] for row in rows])
     return [Stored._make((*row[:6], review)) for row, review in zip(rows, reviews, strict=True)]

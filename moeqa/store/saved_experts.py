@@ -7,6 +7,7 @@ damaged or another release's, the reviews are read instead.
 import json
 import zlib
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from moeqa import __version__
 from moeqa.analyse.harm import may_report_harm
 from moeqa.ingest.reviews import Review
 from moeqa.ingest.sentences import sentence_spans
+from moeqa.jobs import batched
 from moeqa.retrieve.experts import Arrays, ProductExperts, SplitReview
 from moeqa.store import sql
 from moeqa.store.connection import StoreFile
-from moeqa.store.rows import decoded, id_of, rows_of
+from moeqa.store.rows import decoded, id_of, shown_rows
 
 SAVED_FROM = 1_000  # reviews
-_PART_BYTES = 8 * 2**20  # one a transaction, so that readers never wait long
+_PART_BYTES, _PARTS_A_TRANSACTION = 2**20, 8  # so that readers never wait long
+_REVIEWS_A_BLOCK = 16
 _CONTENTS = "contents"  # the part that is written last, and describes the others
 _LARGE = "SELECT id, revision FROM products WHERE review_count >= ?"
 _REVISION = f"SELECT revision FROM ({_LARGE}) WHERE id = ?"
@@ -37,27 +40,33 @@ def _stamp(encoder: str) -> str:
 
 
 class _PackedTexts(Sequence[SplitReview]):
-    """Reviews as JSON in one array of bytes, each unpacked when it is read."""
+    """Reviews as compressed blocks of JSON lines, in one array of bytes."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self._bytes, self._starts = arrays["texts"], arrays["text_starts"]
+        self._bytes, self._starts, self._count = arrays["texts"], arrays["text_starts"], int(arrays["text_count"][0])
 
     def __len__(self) -> int:
-        return len(self._starts) - 1
+        return self._count
 
     def __getitem__(self, place: int) -> SplitReview:  # type: ignore[override]
-        spans, fields = json.loads(self._bytes[self._starts[place] : self._starts[place + 1]].tobytes())
+        block, line = divmod(range(self._count)[place], _REVIEWS_A_BLOCK)
+        lines = zlib.decompress(self._bytes[self._starts[block] : self._starts[block + 1]].data).split(b"\n")
+        spans, fields = json.loads(lines[line])
         review = Review(**dict(zip(sql.REVIEW_COLUMNS, fields, strict=True)))
         return review, [review.text[start:end] for start, end in spans]
 
     @staticmethod
     def arrays(texts: Sequence[SplitReview]) -> Arrays:
-        records = (
-            [sentence_spans(review.text, sentences), [getattr(review, name) for name in sql.REVIEW_COLUMNS]]
+        lines = (
+            json.dumps([sentence_spans(review.text, sentences), attrgetter(*sql.REVIEW_COLUMNS)(review)])
             for review, sentences in texts
         )
-        packed = [json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode() for record in records]
-        return {"texts": np.frombuffer(b"".join(packed), np.uint8), "text_starts": np.cumsum([0, *map(len, packed)])}
+        blocks = [zlib.compress("\n".join(block).encode()) for block in batched(lines, _REVIEWS_A_BLOCK)]
+        return {
+            "texts": np.frombuffer(b"".join(blocks), np.uint8),
+            "text_starts": np.cumsum([0, *map(len, blocks)]),
+            "text_count": np.array([len(texts)]),
+        }
 
 
 def unsaved_products(file: StoreFile, encoder: str) -> list[str]:
@@ -69,19 +78,20 @@ def save_experts(file: StoreFile, product_id: str) -> None:
     """If the product is large, and one encoder made all its vectors. It gives up if the product changes meanwhile."""
     with file.transaction() as database:
         revision = database.execute(_REVISION, (SAVED_FROM, product_id)).fetchone()
-        rows = [row for row in rows_of(database, product_id) if not row.hidden] if revision else []
+        rows = shown_rows(database, product_id) if revision else []
         encoders, reviews = {row.encoder for row in rows}, decoded(rows)
     if len(encoders) != 1:
         return
     product, stamp = ProductExperts(reviews), _stamp(encoders.pop())
     product.passing(may_report_harm)
-    for number, (name, data) in enumerate(_parts(product.arrays | _PackedTexts.arrays(product.texts))):
+    parts = _parts(product.arrays | _PackedTexts.arrays(product.texts))
+    for number, batch in enumerate(batched(parts, _PARTS_A_TRANSACTION)):
         with file.transaction(write=True) as database:
             if database.execute(_REVISION, (SAVED_FROM, product_id)).fetchone() != revision:
                 return
             if number == 0:
                 database.execute(_DROP, (product_id,))
-            database.execute(_ADD, (product_id, stamp, name, data))
+            database.executemany(_ADD, [(product_id, stamp, *part) for part in batch])
 
 
 def _parts(arrays: Arrays) -> Iterator[tuple[str, bytes]]:

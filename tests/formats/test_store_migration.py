@@ -1,6 +1,5 @@
 """The archive holds an export and the store that 0.2.0 made of it: garbled, unmasked, and one product as two."""
 
-import sqlite3
 import tarfile
 from pathlib import Path
 
@@ -26,10 +25,8 @@ def leak(store):
     return MoEQA.load(store=store).ask("Does the lid leak?", product_id="1001").evidence[0].review_text
 
 
-def test_it_serves_from_a_read_only_file(store, monkeypatch):
-    connect, before = sqlite3.connect, store.read_bytes()
-    # File modes do not bind root.
-    monkeypatch.setattr(sqlite3, "connect", lambda to, **more: connect(to.partition("?")[0] + "?mode=ro", **more))
+def test_it_serves_from_a_read_only_file(store, read_only):
+    before = store.read_bytes()
     assert leak(store) == "The lid leaks. Mail me at [email]."
     assert counts(store) == {"1001": 1, "mug": 1, "1002": 2}
     with pytest.raises(MoEQAError, match="readonly"):
