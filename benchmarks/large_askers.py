@@ -73,23 +73,26 @@ def alone(way: str, store: str, questions: list[str], small: list[str], large: l
 
 
 def together(way: str, store: str, questions: list[str], small: list[str], large: list[str]) -> Timings:
-    """One caller asks about small products without a pause, while each large one gets its first question."""
+    """One caller asks about small products without a pause, while each large one gets its first question.
+
+    Any three questions share the cores with that caller, so it is also timed beside three about small products.
+    """
     with _asker(way, store) as (ask, process_id), ThreadPoolExecutor(len(large)) as callers:
+        jobs = list(zip(questions[1:], cycle(small)))
+
+        def beside(products: list[str]) -> tuple[list[float], list[float]]:
+            others, own = [callers.submit(_seconds, ask, questions[0], product) for product in products], []
+            for job in cycle(jobs):
+                own.append(_seconds(ask, *job))
+                if all(other.done() for other in others):
+                    break
+            return [other.result() for other in others], own
+
         for product in small:
             ask(questions[0], product)
-        firsts = [callers.submit(_seconds, ask, questions[0], product) for product in large]
-        jobs, beside = [], []
-        for job in zip(cycle(questions[1:]), cycle(small)):
-            jobs.append(job)
-            beside.append(_seconds(ask, *job))
-            if all(first.done() for first in firsts):
-                break
-        return {
-            "three at once": [first.result() for first in firsts],
-            "beside": beside,
-            "undisturbed": [_seconds(ask, *job) for job in jobs],
-            "MB, three": [_peak_mb(process_id)],
-        }
+        timings = {"undisturbed": [_seconds(ask, *job) for job in jobs], "beside small": beside(small)[1]}
+        timings["three at once"], timings["beside large"] = beside(large)
+        return timings | {"MB, three": [_peak_mb(process_id)]}
 
 
 if __name__ == "__main__":

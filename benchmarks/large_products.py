@@ -80,7 +80,7 @@ def _cell(timings: Timings, names: tuple[str, ...], percentile: int) -> str:
         return "–"
     scale = 1 if names[0].startswith("MB") else 1000
     figures = " / ".join(f"{scale * np.percentile(timings[name], percentile):,.0f}" for name in names)
-    return f"{figures} (n = {len(timings[names[0]])})"
+    return f"{figures} (n = {' / '.join(dict.fromkeys(str(len(timings[name])) for name in names))})"
 
 
 def tables(sets: PublicSets, runs: Path) -> Iterator[Table]:
@@ -96,7 +96,10 @@ def tables(sets: PublicSets, runs: Path) -> Iterator[Table]:
         "Later questions, p95 ms, large / small": (("later", "later, small"), 95),
         "Questions of safety, median ms, large / small": (("safety", "safety, small"), 50),
         "Three large products' first questions at once, slowest ms": (("three at once",), 100),
-        "Small products' p95 ms, meanwhile / undisturbed": (("beside", "undisturbed"), 95),
+        "Small products' p95 ms, meanwhile / beside three small / alone": (
+            ("beside large", "beside small", "undisturbed"),
+            95,
+        ),
         "Peak memory with all three, MB": (("MB, three",), 100),
     }
     rows = [[name, *(_cell(timings, *measure) for timings in ways.values())] for name, measure in measures.items()]
