@@ -1,5 +1,6 @@
 """A second look at an answer. Nobody asked for a highlight, so it has to pass a higher bar than an answer does."""
 
+import math
 from bisect import bisect
 
 from moeqa.answer.highlights.leads import Lead, evenly, read
@@ -12,11 +13,12 @@ _MENTIONS_CHECKED = 12
 _CLEAR_FROM, _CLEAR_WITHOUT_CUE_FROM = 0.7, 0.9  # leanings
 _SPLIT_ABOVE = 0.25  # share of the voices that dissent; about where the readings turn to mixed
 _COUNTS_OFF_BY = 0.06  # how far the tally's share may lie on the wrong side of that
+_COUNTED_A_CLEAR_VOICE = 3  # at most; past that, the tally is mostly of general praise
 _ONE_MORE_VOICE_FROM = (15, 50)  # reviews. The more there are, the more get misread.
 
 
 def spare_voices(reader: Network | None, lead: Lead, answer: Answer) -> int | None:
-    """How many more clear voices back the verdict than a product of this size needs. None if it is not to be shown."""
+    """How many more clear voices back the verdict than it needs to be firm. None if it is not to be shown at all."""
     if (tally := answer.tally) is None or answer.verdict == "unknown":
         return None
     if lead.entry is None and answer.evidence[0].side and kind_of(answer.evidence[0].source) == ANSWER:
@@ -34,6 +36,7 @@ def spare_voices(reader: Network | None, lead: Lead, answer: Answer) -> int | No
         backing, dissent = (yes, no) if answer.verdict == "yes" else (no, yes)
         holds = dissent <= _SPLIT_ABOVE * (yes + no) and counted_dissent < _SPLIT_ABOVE + _COUNTS_OFF_BY
         holds &= backing >= 2
+        needed = max(needed, math.ceil(counted / _COUNTED_A_CLEAR_VOICE))
     return backing - needed if holds else None
 
 
