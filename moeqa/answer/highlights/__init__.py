@@ -1,6 +1,6 @@
 """What customers say: the questions that a product's reviews settle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from moeqa.answer.results import Answer, Evidence, Tally
@@ -25,11 +25,11 @@ class Highlight(Answer):
         by_review: dict[tuple[str, str], Evidence] = {}
         for piece in by_verdict.get(answer.verdict, answer.evidence):
             by_review.setdefault((piece.source, piece.review_id), piece)
-        return cls(**vars(answer) | {"question": question, "evidence": list(by_review.values())[:QUOTES]})
+        return replace(cls(**vars(answer), question=question), evidence=list(by_review.values())[:QUOTES])
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> "Highlight":
-        return cls(**values | {"evidence": [Evidence(**piece) for piece in values["evidence"]]})
+        return replace(cls(**values), evidence=[Evidence(**piece) for piece in values["evidence"]])
 
     def to_dict(self) -> dict[str, Any]:
         return {"question": self.question} | super().to_dict()

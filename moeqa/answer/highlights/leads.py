@@ -10,7 +10,7 @@ import numpy as np
 
 from moeqa.answer.highlights.bank import CueIndex, Cues, Entry, everyday_questions, unfitness
 from moeqa.ingest.reviews import ANSWER, question_in
-from moeqa.networks.runtime import Network
+from moeqa.networks.runtime import Network, OnnxNetwork
 from moeqa.predict.folder import Model
 from moeqa.predict.hearing import RELEVANCE, VOTE, sigmoid
 from moeqa.predict.verdict import leanings
@@ -72,14 +72,14 @@ def _sampled(reader: Network, lead: Lead) -> Lead:
 
 
 @lru_cache(maxsize=4096)
-def _vector(encoder: Network, question: str) -> np.ndarray:
+def _vector(encoder: OnnxNetwork, question: str) -> np.ndarray:
     return np.asarray(encoder([question])[0])
 
 
 class _Talk:
     """Places are positions in the sample of the product's sentences."""
 
-    def __init__(self, encoder: Network, product: ProductExperts) -> None:
+    def __init__(self, encoder: OnnxNetwork, product: ProductExperts) -> None:
         self._encoder = encoder
         rows = evenly(range(len(product.experts)), _SENTENCES_SEARCHED)
         found = Search(product, [], _vector(encoder, "")).found(rows)
@@ -121,8 +121,9 @@ class _Talk:
             return list(nearest.values())
 
         own, wider = one_a_voice(places), one_a_voice(of_topic)
-        mentions = ([self._experts[place] for place in among] for among in (own, wider))
-        return Lead(question, entry, _vector(self._encoder, question), *mentions, sum(cosines[place] for place in own))
+        mentions, all_mentions = ([self._experts[place] for place in among] for among in (own, wider))
+        strength = sum(cosines[place] for place in own)
+        return Lead(question, entry, _vector(self._encoder, question), mentions, all_mentions, strength)
 
     def _cosines(self, question: str, places: list[int] | slice) -> np.ndarray:
         return np.asarray(np.einsum("nd,d->n", self._vectors[places], _vector(self._encoder, question)))
