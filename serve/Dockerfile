@@ -1,13 +1,11 @@
 # From the repository root: docker build -f serve/Dockerfile -t moeqa .
 FROM python:3.11-slim
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md ./
+COPY pyproject.toml README.md ./
 COPY moeqa moeqa
 COPY configs configs
 COPY checkpoints checkpoints
-RUN pip install --no-cache-dir -c constraints.txt --index-url https://download.pytorch.org/whl/cpu torch \
-    && pip install --no-cache-dir -c constraints.txt . \
-    && useradd --create-home moeqa
+RUN pip install --no-cache-dir . && useradd --create-home moeqa
 USER moeqa
 WORKDIR /data
 EXPOSE 8080

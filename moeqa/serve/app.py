@@ -1,9 +1,6 @@
-"""The handler on FastAPI, with TorchServe's routes and errors, and the web page."""
+"""The routes: TorchServe's, the widget's and the web page's."""
 
-import asyncio
-import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,116 +11,122 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 
 import moeqa
-from moeqa import limits
 from moeqa.answer.results import Answer
 from moeqa.errors import MoEQAError
-from moeqa.jobs import core_count
-from moeqa.serve.guards import require_caller
 from moeqa.serve.handler import Handler
-from moeqa.serve.messages import AskRequest, Failure
+from moeqa.serve.highlighter import Highlights
+from moeqa.serve.messages import AskRequest, Failure, Feedback, Message, ShopperQuestion
+from moeqa.serve.public import QUESTIONS_A_MINUTE, Gate, PublicCors
+from moeqa.serve.service import Service
 
 _PAGE = Path(__file__).parent / "page"
 _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'"}
+# A page that sets `integrity` or isolates itself may load the script too.
+_WIDGET_HEADERS = {
+    "Cache-Control": "max-age=300",
+    "Access-Control-Allow-Origin": "*",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
 _FAILURES: dict[int | str, dict[str, Any]] = {code: {"model": Failure} for code in ("4XX", "5XX")}
-_REQUEST_BODY = {"required": True, "content": {"application/json": {"schema": AskRequest.model_json_schema()}}}
-_UPLOAD_SECONDS = 30
+_QUESTION_PATHS = ("/predictions/moeqa", "/ask")
 
 
-class _Predictions:
-    """Runs the handler in worker threads, behind a bounded queue."""
-
-    def __init__(self, handler: Handler, queue: int) -> None:
-        self.handler, self.queue, self.in_flight = handler, queue, 0
-        self.workers = ThreadPoolExecutor(core_count() + 1)
-        self.registry = registry = CollectorRegistry()
-        self.replies = Counter("moeqa_requests", "Prediction requests, by status", ["code"], registry=registry)
-        self.verdicts = Counter("moeqa_verdicts", "Answers, by verdict", ["verdict"], registry=registry)
-        self.seconds = Histogram("moeqa_request_seconds", "Time to answer, with the wait", registry=registry)
-        Gauge("moeqa_in_flight", "Requests waiting or running", registry=registry).set_function(lambda: self.in_flight)
-
-    async def reply(self, request: Request) -> Response:
-        started = time.perf_counter()
-        body = await self._answer(request)
-        code = body.get("code", 200)
-        self.replies.labels(code).inc()
-        if "verdict" in body:
-            self.verdicts.labels(body["verdict"]).inc()
-            self.seconds.observe(time.perf_counter() - started)
-        return JSONResponse(body, code, {"Retry-After": "1"} if code == 503 else None)
-
-    async def _answer(self, request: Request) -> dict[str, Any]:
-        if self.in_flight >= self.queue:
-            return asdict(Failure.of(503, "the queue is full; try again shortly"))
-        self.in_flight += 1
-        try:
-            payload = await asyncio.wait_for(_read_body(request), _UPLOAD_SECONDS)
-            loop = asyncio.get_running_loop()
-            return (await loop.run_in_executor(self.workers, self.handler.handle, [{"body": payload}]))[0]
-        except (TimeoutError, ClientDisconnect):
-            return asdict(Failure.of(408, "the request did not arrive in time"))
-        finally:
-            self.in_flight -= 1
+def _body(message: type[Message]) -> dict[str, Any]:
+    """We read bodies ourselves, within limits, so FastAPI has to be told their shape."""
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": message.model_json_schema()}}}}
 
 
-async def _read_body(request: Request) -> bytearray:
-    """Stops just past the limit, which the handler then refuses."""
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limits.REQUEST_BYTES:
-            break
-    return body
-
-
-def _as_failure(_request: Request, error: Exception) -> Response:
+def _failure_of(error: Exception) -> Failure:
     if isinstance(error, HTTPException):
-        return JSONResponse(asdict(Failure.of(error.status_code, error.detail)), error.status_code, error.headers)
-    invalid = isinstance(error, RequestValidationError)
-    failure = Failure.of(400, "a query parameter is not valid") if invalid else Failure.from_error(error)
-    return JSONResponse(asdict(failure), failure.code)
+        return Failure.of(error.status_code, error.detail)
+    if isinstance(error, RequestValidationError):
+        return Failure.of(400, "a query parameter is missing or not valid")
+    return Failure.from_error(error)
 
 
-def create_app(handler: Handler, token: str | None = None, queue: int = 64) -> FastAPI:
-    app: FastAPI = FastAPIOffline(title="moeqa", version=moeqa.__version__, description=moeqa.__doc__, redoc_url=None)
+def create_app(
+    handler: Handler,
+    token: str | None = None,
+    queue: int = 64,
+    public_origins: Sequence[str] = (),
+    rate_limit: int = QUESTIONS_A_MINUTE,
+    log_questions: bool = False,
+) -> FastAPI:
+    gate = Gate(token, public_origins, rate_limit)
+    service, store = Service(handler, queue, bool(public_origins), log_questions), handler.qa.store
+    app: FastAPI = FastAPIOffline(
+        title="moeqa", version=moeqa.__version__, description=moeqa.__doc__, redoc_url=None, lifespan=service.running
+    )
+    if gate.origins:
+        app.add_middleware(PublicCors, gate.origins)
+
+    async def reply_with_failure(request: Request, error: Exception) -> Response:
+        failure = _failure_of(error)
+        if request.url.path in _QUESTION_PATHS:
+            service.metrics.replies.labels(failure.code).inc()
+        return JSONResponse(asdict(failure), failure.code, getattr(error, "headers", None))
+
     for kind in (HTTPException, RequestValidationError, MoEQAError):
-        app.add_exception_handler(kind, _as_failure)
-    predictions, store = _Predictions(handler, queue), handler.qa.store
+        app.add_exception_handler(kind, reply_with_failure)
 
-    async def caller(request: Request) -> None:
-        require_caller(request, token)
+    def behind(guard: Callable[[Request], Awaitable[None]]) -> APIRouter:
+        guards: list[Callable[..., Any]] = [guard, HTTPBearer(auto_error=False)] if token else [guard]
+        return APIRouter(dependencies=list(map(Depends, guards)), responses=_FAILURES)
 
-    guards: list[Callable[..., Any]] = [caller, HTTPBearer(auto_error=False)] if token else [caller]
-    guarded = APIRouter(dependencies=list(map(Depends, guards)), responses=_FAILURES)
+    private, questions, lookups = behind(gate.private), behind(gate.question), behind(gate.lookup)
 
-    @app.get("/ping")
-    async def ping() -> dict[str, str]:
-        return {"status": "Healthy"}
+    @app.get("/ping", response_model=dict[str, str], responses={503: {"model": dict[str, str]}})
+    async def ping() -> Response:
+        is_healthy = await service.is_healthy()
+        return JSONResponse({"status": "Healthy" if is_healthy else "Unhealthy"}, 200 if is_healthy else 503)
 
-    @guarded.post("/predictions/moeqa", response_model=Answer, openapi_extra={"requestBody": _REQUEST_BODY})
+    @private.post("/predictions/moeqa", response_model=Answer, openapi_extra=_body(AskRequest))
     async def answer_a_question(request: Request) -> Response:
-        return await predictions.reply(request)
+        return await service.predict(request)
 
-    @guarded.get("/models")
+    @questions.post("/ask", response_model=Answer, openapi_extra=_body(ShopperQuestion))
+    async def answer_a_shopper(request: Request) -> Response:
+        return await service.ask(request)
+
+    @lookups.get("/highlights")
+    async def highlights(product_id: Annotated[str, Query(min_length=1, max_length=1000)]) -> Highlights:
+        return await service.highlights(product_id)
+
+    @lookups.post("/feedback", openapi_extra=_body(Feedback))
+    async def rate_an_answer(request: Request) -> dict[str, str]:
+        await service.rate(request)
+        return {"status": "Recorded"}
+
+    @private.get("/models")
     async def models() -> dict[str, list[dict[str, str]]]:
         return {"models": [{"modelName": "moeqa", "modelUrl": handler.qa.model.folder.name}]}
 
-    @guarded.get("/products")
-    def find_products(q: Annotated[str, Query(max_length=200)] = "") -> dict[str, Any]:
-        return {"store": store is not None, "products": store.find_products(q) if store else []}
+    @private.get("/products")
+    def find_products(
+        q: Annotated[str, Query(max_length=200)] = "",
+        limit: Annotated[int, Query(ge=1, le=100)] = 20,
+        offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    ) -> dict[str, Any]:
+        products, total = store.find_products(q, limit, offset) if store else ([], 0)
+        return {"store": store is not None, "products": products, "total": total}
 
-    @guarded.get("/metrics", response_class=Response)
+    @private.get("/metrics", response_class=Response)
     async def metrics() -> Response:
-        return Response(generate_latest(predictions.registry), media_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
         return FileResponse(_PAGE / "index.html", headers=_PAGE_HEADERS)
 
-    app.include_router(guarded)
+    @app.get("/widget.js", include_in_schema=False)
+    async def widget() -> Response:
+        return FileResponse(_PAGE / "widget.js", headers=_WIDGET_HEADERS, media_type="text/javascript")
+
+    for router in (private, questions, lookups):
+        app.include_router(router)
     app.mount("/page", StaticFiles(directory=_PAGE))
     return app

@@ -3,7 +3,7 @@
 import logging
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from http import HTTPStatus
 from pathlib import Path
@@ -11,9 +11,8 @@ from typing import Any, TypeVar
 
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import Answer
-from moeqa.errors import MoEQAError
 from moeqa.predict.folder import MODEL_FOLDER
-from moeqa.serve.messages import AskRequest, Failure
+from moeqa.serve.messages import AskRequest, Failure, cause_of
 
 Result = TypeVar("Result")
 _log = logging.getLogger(__name__)
@@ -35,10 +34,15 @@ class Handler:
         self.qa = MoEQA.load(os.environ.get("MOEQA_MODEL") or archived, os.environ.get("MOEQA_STORE") or None)
 
     def preprocess(self, data: list[dict[str, Any]]) -> list[AskRequest | Failure]:
-        return [_guarded(lambda row: AskRequest.parse(row.get("body") or row.get("data")), row) for row in data]
+        return [guarded(lambda row: AskRequest.parse(row.get("body") or row.get("data")), row) for row in data]
 
-    def inference(self, questions: list[AskRequest | Failure]) -> list[Answer | Failure]:
-        return [_guarded(lambda question: self.qa.ask(**vars(question)), question) for question in questions]
+    def load(self, question: AskRequest) -> Failure | None:
+        """Brings a stored product into memory, ahead of `inference`."""
+        loaded = guarded(lambda product_id: self.qa._experts(None, product_id), question.product_id)
+        return loaded if isinstance(loaded, Failure) else None
+
+    def inference(self, questions: Sequence[AskRequest | Failure]) -> list[Answer | Failure]:
+        return [guarded(lambda question: self.qa.ask(**vars(question)), question) for question in questions]
 
     def postprocess(self, results: list[Answer | Failure]) -> list[dict[str, Any]]:
         return [asdict(result) for result in results]
@@ -51,7 +55,7 @@ class Handler:
         return self.postprocess(results)
 
 
-def _guarded(stage: Callable[[Any], Result], item: Any) -> Result | Failure:
+def guarded(stage: Callable[[Any], Result], item: Any) -> Result | Failure:
     if isinstance(item, Failure):
         return item
     try:
@@ -59,7 +63,5 @@ def _guarded(stage: Callable[[Any], Result], item: Any) -> Result | Failure:
     except Exception as error:
         failure = Failure.from_error(error)
         if failure.code == HTTPStatus.INTERNAL_SERVER_ERROR:
-            # Another library's message may quote the question or a review.
-            cause = error if isinstance(error, MoEQAError) else type(error).__name__
-            _log.error("a request failed: %s\n%s", cause, "".join(traceback.format_tb(error.__traceback__)))
+            _log.error("a request failed: %s\n%s", cause_of(error), "".join(traceback.format_tb(error.__traceback__)))
         return failure

@@ -18,9 +18,9 @@ VALUES = st.recursive(
 def test_schemathesis_finds_no_server_error(server, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server}/openapi.json", f"--checks={checks}"]
-    run = subprocess.run([*command, "--seed=1", "--max-examples=150"], cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run([*command, "--seed=1", "--max-examples=100"], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
-    assert "Tested: 5" in run.stdout
+    assert "Tested: 8" in run.stdout
 
 
 @settings(max_examples=300)

@@ -72,10 +72,9 @@ def test_errors_have_torchserves_shape(server, body, code, cause):
 
 def test_a_token_guards_everything_but_ping_and_the_page(qa):
     client = client_of(Handler(qa), token="secret")
-    assert [client.get(path).status_code for path in ("/ping", "/", "/models", "/metrics", "/products")] == [
-        *(200, 200),
-        *(401, 401, 401),
-    ]
+    assert {client.get(path).status_code for path in ("/ping", "/", "/widget.js")} == {200}
+    assert {client.get(path).status_code for path in ("/models", "/metrics", "/products", "/highlights")} == {401}
+    assert {client.post(path).status_code for path in ("/ask", "/feedback")} == {401}
     codes = [client.post(ASK, json=GOOD, headers={"Authorization": f"Bearer {t}"}).status_code for t in ("x", "secret")]
     assert codes == [401, 200]
 
@@ -103,6 +102,38 @@ def test_a_full_queue_answers_503_and_recovers(qa):
             200,
             200,
         )
+
+
+def test_ping_fails_while_the_store_is_damaged(stocked):
+    client, whole = client_of(Handler(stocked)), stocked.store.path.read_bytes()
+    stocked.store.path.write_bytes(whole[:4096] + bytes(len(whole) - 4096))
+    assert (client.get("/ping").status_code, client.get("/ping").json()) == (503, {"status": "Unhealthy"})
+    stocked.store.path.unlink()
+    assert client.get("/ping").status_code == 503
+    stocked.store.path.write_bytes(whole)
+    assert client.get("/ping").status_code == 200
+
+
+def test_those_who_wait_for_large_products_hold_up_no_small_one(stocked, monkeypatch):
+    release, load = threading.Event(), Handler.load
+
+    def slow_load(handler, question):
+        if question.product_id != "1003":
+            assert release.wait(60)
+        return load(handler, question)
+
+    monkeypatch.setattr(Handler, "load", slow_load)
+    with client_of(Handler(stocked)) as client, ThreadPoolExecutor(20) as pool:
+
+        def ask(product_id):
+            return client.post(ASK, json={"question": "Is it loud?", "product_id": product_id}).status_code
+
+        waiting = pool.map(ask, ["1001", "1002"] * 10)
+        while "moeqa_in_flight 20" not in client.get("/metrics").text:
+            time.sleep(0.01)
+        assert ask("1003") == 200
+        release.set()
+        assert set(waiting) == {200}
 
 
 def test_sigterm_finishes_what_is_in_flight_and_nothing_is_logged(serving):

@@ -1,114 +1,139 @@
-// The form: finding a product, and asking.
+// Chooses the reviews that the answer box asks about: a stored product's, or pasted ones.
 
-import { drawAnswer, element } from "./answer.js";
+import { splitReviews } from "./paste.js";
 
+const PRODUCTS_AT_ONCE = 8;
+const PREVIEWED = 100;
 const byId = (id) => document.getElementById(id);
-const form = byId("ask");
-let chosenProduct = null;
+const [box, search, matches] = ["box", "product", "matches"].map(byId);
+const isPasting = () => byId("paste").checked;
+const pastedReviews = () => splitReviews(byId("reviews").value, byId("splitting").value);
+const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+let chosen = null;
+let found = [];
 let latestSearch = 0;
-let latestQuestion = 0;
+let searching;
+let searchFault = null;
 
-async function call(path, body) {
-  const token = byId("token").value.trim();
-  const response = await fetch(path, {
-    method: body ? "POST" : "GET",
-    headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
-    body: body && JSON.stringify(body),
-  }).catch(() => Promise.reject(new Error("The server cannot be reached.")));
-  if (response.status === 401) {
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+async function send(path, body) {
+  try {
+    return await box.send(path, body);
+  } catch (error) {
+    if (error.code !== 401) throw error;
     byId("token-field").hidden = false;
-    throw new Error(token ? "That token is not right." : "");
+    throw new Error(byId("token").value.trim() ? "That token is not right." : "Enter the access token first.");
   }
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.message[0].toUpperCase() + reply.message.slice(1));
-  return reply;
 }
 
-function showError(message) {
-  byId("error").textContent = message;
-  byId("error").hidden = !message;
+function choose(product) {
+  chosen = product;
+  box.setAttribute("product", (!isPasting() && product?.product_id) || "");
 }
 
-function clearAnswer() {
-  latestQuestion += 1;
-  byId("answer").replaceChildren();
-  byId("submit").textContent = "Ask";
-  showError("");
+function pick(product) {
+  const { product_id: id, name } = product;
+  latestSearch += 1;
+  search.value = name && name !== id ? `${name} (${id})` : id;
+  showMatches([], 0, "");
+  choose(product);
+}
+
+function productRow(product) {
+  const { product_id: id, name, reviews } = product;
+  const facts = element("span", "quiet", ` ${id} · ${count(reviews, "review")}`);
+  const button = element("button", "", element("span", "", name ?? id), facts);
+  button.addEventListener("click", () => {
+    pick(product);
+    const field = box.shadowRoot.querySelector("input");
+    field.focus();
+    field.select();
+  });
+  return element("li", "", button);
+}
+
+function showMatches(products, total, note) {
+  found = products;
+  matches.replaceChildren(...products.map(productRow));
+  byId("found").textContent = note;
+  byId("more").hidden = products.length >= total;
+  byId("search-again").hidden = true;
+}
+
+async function findProducts(shown = []) {
+  const turn = ++latestSearch;
+  const query = new URLSearchParams({ q: search.value, limit: PRODUCTS_AT_ONCE, offset: shown.length });
+  try {
+    const { store, products, total } = (await send(`products?${query}`)).reply;
+    if (turn !== latestSearch) return;
+    searchFault = null;
+    if (!store) {
+      byId("paste").checked = byId("sources").hidden = true;
+      showSource();
+    }
+    const all = [...shown, ...products];
+    const part = all.length < total ? `${all.length} of ` : "";
+    showMatches(all, total, total ? part + count(total, "product") : "No product matches.");
+    if (shown.length) matches.children[shown.length]?.firstChild.focus();
+  } catch (error) {
+    if (turn !== latestSearch) return;
+    searchFault = error.code ? new Error("The products could not be loaded.") : error;
+    showMatches([], 0, searchFault.message);
+    byId("search-again").hidden = !error.code;
+  }
+}
+
+function showSplit() {
+  const reviews = pastedReviews();
+  const first = reviews.length > PREVIEWED ? `; the first ${PREVIEWED} are below` : "";
+  byId("split").hidden = !byId("reviews").value.trim();
+  byId("split-count").textContent = `Read as ${count(reviews.length, "review")}${first}`;
+  byId("split-reviews").replaceChildren(...reviews.slice(0, PREVIEWED).map(({ text }) => element("li", "", text)));
+  box.clear();
 }
 
 function showSource() {
-  const pasting = form.elements.source.value === "paste";
-  byId("store-field").hidden = pasting;
-  byId("paste-field").hidden = !pasting;
-  byId("reviews").required = pasting;
-  byId("product").required = !pasting;
-  clearAnswer();
+  byId("store-field").hidden = isPasting();
+  byId("paste-field").hidden = !isPasting();
+  choose(chosen);
 }
 
-function productButton({ product_id: id, name, reviews }) {
-  const count = element("span", "quiet", ` ${reviews.toLocaleString()} ${reviews === 1 ? "review" : "reviews"}`);
-  const button = element("button", "chip", name ?? id, count);
-  button.type = "button";
-  button.title = id;
-  button.addEventListener("click", () => {
-    chosenProduct = id;
-    latestSearch += 1;
-    byId("product").value = name && name !== id ? `${name} (${id})` : id;
-    byId("matches").replaceChildren();
-    clearAnswer();
-    byId("question").focus();
-  });
-  return button;
+// A header holds bytes, so a token goes as UTF-8.
+function useToken() {
+  const token = String.fromCharCode(...new TextEncoder().encode(byId("token").value.trim()));
+  box.headers = token ? { Authorization: `Bearer ${token}` } : {};
+  box.clear();
+  searching = findProducts();
 }
 
-async function searchProducts() {
-  const search = ++latestSearch;
-  try {
-    const { store, products } = await call(`products?q=${encodeURIComponent(byId("product").value)}`);
-    if (search !== latestSearch) return;
-    if (!store) {
-      form.elements.source.value = "paste";
-      byId("sources").hidden = true;
-      showSource();
-    }
-    const none = [element("span", "quiet", "No product matches.")];
-    byId("matches").replaceChildren(...(products.length ? products.slice(0, 6).map(productButton) : none));
-  } catch (error) {
-    showError(error.message);
+box.timeout = 60000; // pasted reviews have yet to be encoded
+box.request = async (question) => {
+  if (isPasting()) {
+    const reviews = pastedReviews();
+    if (!reviews.length) throw new Error("Paste some reviews first.");
+    return send("predictions/moeqa", { question, reviews, top_k: 12 });
   }
-}
+  await searching;
+  const product = chosen ?? found.find((own) => found.length === 1 || own.product_id === search.value.trim());
+  if (!product) throw searchFault ?? new Error("Pick a product first.");
+  return send("predictions/moeqa", { question, product_id: product.product_id, top_k: 12 });
+};
 
-async function ask(event) {
-  event.preventDefault();
-  const matches = byId("matches").querySelectorAll("button");
-  if (form.elements.source.value === "store" && !chosenProduct && matches.length === 1) matches[0].click();
-  clearAnswer();
-  const asked = latestQuestion;
-  const about = form.elements.source.value === "paste"
-    ? { reviews: byId("reviews").value.split("\n").filter((line) => line.trim()) }
-    : { product_id: chosenProduct ?? byId("product").value };
-  byId("submit").textContent = "Reading…";
-  try {
-    const answer = await call("predictions/moeqa", { question: byId("question").value, top_k: 12, ...about });
-    if (asked !== latestQuestion) return;
-    byId("answer").replaceChildren(...drawAnswer(answer));
-    byId("answer").firstChild.scrollIntoView({ block: "nearest" });
-  } catch (error) {
-    if (asked === latestQuestion) showError(error.message);
-  }
-  if (asked === latestQuestion) byId("submit").textContent = "Ask";
-}
-
-form.addEventListener("submit", ask);
 byId("sources").addEventListener("change", showSource);
-byId("token").addEventListener("change", () => {
-  showError("");
-  searchProducts();
-});
-byId("product").addEventListener("input", () => {
-  chosenProduct = null;
-  clearAnswer();
-  searchProducts();
+byId("token").addEventListener("change", useToken);
+byId("reviews").addEventListener("input", showSplit);
+byId("splitting").addEventListener("change", showSplit);
+byId("more").addEventListener("click", () => findProducts(found));
+byId("search-again").addEventListener("click", () => findProducts());
+search.addEventListener("input", () => {
+  choose(null);
+  searching = findProducts();
 });
 showSource();
-searchProducts();
+showSplit();
+useToken();
