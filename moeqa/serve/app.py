@@ -17,7 +17,7 @@ from starlette.exceptions import HTTPException
 import moeqa
 from moeqa.answer.results import Answer
 from moeqa.errors import MoEQAError
-from moeqa.serve.handler import Handler
+from moeqa.serve.handler import Handler, guarded
 from moeqa.serve.highlighter import Highlights
 from moeqa.serve.messages import AskRequest, Failure, Feedback, Message, ShopperQuestion
 from moeqa.serve.public import QUESTIONS_A_MINUTE, Gate, PublicCors
@@ -111,7 +111,10 @@ def create_app(
         limit: Annotated[int, Query(ge=1, le=100)] = 20,
         offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     ) -> dict[str, Any]:
-        products, total = store.find_products(q, limit, offset) if store else ([], 0)
+        found = guarded(lambda words: store.find_products(words, limit, offset) if store else ([], 0), q)
+        if isinstance(found, Failure):
+            raise found.raised()
+        products, total = found
         return {"store": store is not None, "products": products, "total": total}
 
     @private.get("/metrics", response_class=Response)
