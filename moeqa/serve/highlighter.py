@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -51,8 +52,8 @@ class Highlighter:
     """Products that were asked for come first. With `sweeps`, all the others follow, most reviewed first."""
 
     def __init__(self, qa: MoEQA, is_busy: Callable[[], bool], sweeps: bool) -> None:
-        # With a cache of its own, a sweep does not push out the products that shoppers are asking about.
-        self._qa = MoEQA(cast(Model, _PausingModel(qa.model, self._yield)), qa.store)
+        self._qa = copy(qa)  # which shares the products in memory
+        self._qa.model = cast(Model, _PausingModel(qa.model, self._yield))
         self._is_busy, self._sweeps = is_busy, sweeps
         self._wanted: dict[str, None] = {}
         self._failed: TTLCache[str, bool] = TTLCache(_MOST_WANTED, _SWEEP_SECONDS)

@@ -48,6 +48,15 @@ def test_a_shopper_on_a_phone_with_a_keyboard(page, storefront, ask):
     assert all(url.startswith((storefront.origin, storefront.server)) for url in requested)
 
 
+def test_a_highlight_that_counts_an_unquoted_side_is_asked_in_full(page, storefront):
+    highlight = storefront.qa.highlights(product_id="1001")[0].to_dict()
+    highlight |= {"tally": highlight["tally"] | {"yes": 5, "no": 1}, "evidence": []}
+    page.route("**/highlights?*", lambda route: route.fulfill(json={"highlights": [highlight], "pending": False}))
+    page.goto(storefront.url)
+    page.get_by_role("button", name="5 yes 1 no").click()
+    expect(page.locator("mark").first).to_be_visible()
+
+
 def test_a_pin_is_shown_as_the_shops_and_stays_text(page, storefront, ask):
     storefront.qa.store.pins.add("1001", "Is there a warranty?", "Two years. <svg onload='window.ran = 1'>", "yes")
     page.goto(storefront.url)

@@ -245,10 +245,13 @@ class AnswerBox extends HTMLElement {
     if (reply.pending && wait < 20000) setTimeout(() => this.#suggest(product, wait * 2), wait);
     this.#topics.replaceChildren(...reply.highlights.slice(0, 6).map((highlight) => {
       const { question, tally } = highlight;
-      const counts = ["yes", "no"].map((side) => tally?.[side] && tag(`span.${side}`, ` ${tally[side]} ${side}`));
+      const counts = ["yes", "no"].map((side) => tally[side] && tag(`span.${side}`, ` ${tally[side]} ${side}`));
       const topic = make("button.apart", { "aria-pressed": false, onclick: () => {
         this.#field.value = "";
-        this.#show(question, highlight);
+        // A highlight may count a side that it does not quote, and the whole answer quotes both.
+        const isQuoted = (side) => !tally[side] || highlight.evidence.some((piece) => piece.side === side);
+        if (isQuoted("yes") && isQuoted("no")) this.#show(question, highlight);
+        else this.ask(question);
         topic.ariaPressed = true;
       } }, question, tag("small", counts));
       return topic;
