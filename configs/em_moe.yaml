@@ -2,4 +2,5 @@
 name: EM-MoE
 task: yes_no
 labels: em
-l2: 1.0e-5
+optimizer: lbfgs
+l2: 1.0e-3

@@ -3,4 +3,5 @@ name: EM-MoE-S
 task: yes_no
 labels: em
 subjective: true
-l2: 1.0e-5
+optimizer: lbfgs
+l2: 1.0e-3

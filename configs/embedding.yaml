@@ -2,4 +2,6 @@
 name: embedding MoE
 scorer: embedding
 encoder: sentence-transformers/all-MiniLM-L6-v2
-l2: 2.0e-5
+optimizer: lbfgs
+l2: 1.0e-3
+patience: 2

@@ -2,4 +2,5 @@
 name: KL-MoE
 task: yes_no
 labels: soft
-l2: 1.0e-5
+optimizer: lbfgs
+l2: 1.0e-3

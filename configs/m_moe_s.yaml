@@ -3,6 +3,6 @@ name: m-MoE-S
 task: open_ended
 answers: all
 subjective: true
-l2: 2.0e-5
-learning_rate: 0.1
-max_epochs: 10
+optimizer: lbfgs
+l2: 3.0e-4
+patience: 2

@@ -2,4 +2,5 @@
 name: MoE
 task: yes_no
 labels: top
-l2: 1.0e-5
+optimizer: lbfgs
+l2: 1.0e-3

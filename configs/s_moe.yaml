@@ -2,6 +2,6 @@
 name: s-MoE
 task: open_ended
 answers: top
-l2: 2.0e-5
-learning_rate: 0.1
-max_epochs: 10
+optimizer: lbfgs
+l2: 3.0e-4
+patience: 2

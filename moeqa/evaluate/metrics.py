@@ -15,7 +15,7 @@ _DROPPED_SHARES = [share / 10 for share in range(10)]
 
 
 def model_metrics(outcomes: Outcomes) -> Metrics:
-    metrics: Metrics = {}
+    metrics: Metrics = {"training": outcomes.training}
     if outcomes.yes_no:
         metrics["yes_no"] = _yes_no(outcomes.yes_no)
     if outcomes.open_ended:
@@ -48,7 +48,8 @@ class _Labelled:
         return np.asarray((self.p_yes(system) >= 0.5) == self.labels)
 
     def auc(self, system: str) -> statistics.Statistic:
-        return auc(self.p_yes(system), self.labels)
+        folds = np.array([row.test_fold for row in self.rows], int)
+        return statistics.mean_of_folds(auc(self.p_yes(system), self.labels), folds)
 
     def beside_prior(self) -> Metrics:
         lift = statistics.difference(self.auc(MODEL), self.auc(QUESTION_ONLY))

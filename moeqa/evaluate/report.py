@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from moeqa.disk import write_whole
 from moeqa.evaluate.metrics import Metrics
@@ -52,7 +53,20 @@ def _bars(title: str, x_label: str, counts: dict[Any, int]) -> tuple[str, str]:
     return _image(axes)
 
 
+def _training_curves(models: list[dict[str, dict[int, float]]]) -> tuple[str, str]:
+    axes = _axes("Training" + (", a line for each fold" if len(models) > 1 else ""), "epoch", "loss")
+    for name, colour in (("validation_loss", _COLOURS[0]), ("training_loss", _COLOURS[1])):
+        for curve in (curves[name] for curves in models if name in curves):
+            (line,) = axes.plot(list(curve), list(curve.values()), ".-", color=colour, linewidth=1)
+        line.set_label(name.removesuffix("_loss"))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.legend(frameon=False)
+    return _image(axes)
+
+
 def _charts(own: Metrics) -> Iterator[tuple[str, str]]:
+    if any(own["training"]):
+        yield _training_curves(own["training"])
     if yes_no := own.get("yes_no"):
         axes = _axes("Accuracy@a", "a: share of least confident questions dropped", "accuracy")
         yield _curves(axes, yes_no["accuracy_at"], "dropped", "accuracy")

@@ -20,6 +20,7 @@ from moeqa.train.examples import OPEN_ENDED, YES_NO, ExampleSource
 def _collect(
     outcomes: Outcomes, model: Model, data: Prepared, keep: Callable[[str, int], bool], on_ray: bool = False
 ) -> None:
+    outcomes.add_training(model)
     source = ExampleSource(data, model.config, model.encoder, model.reader, on_ray)
     for task, add in ((YES_NO, outcomes.add_yes_no), (OPEN_ENDED, outcomes.add_open_ended)):
         if model.config.task in (task, "both"):
@@ -98,7 +99,10 @@ def cross_validate(configs: Sequence[Config], data_folder: Path, out: Path, vali
         config.name: model_metrics(pooled_outcomes(fold_models(config, data, out / "models"), data, validation))
         for config in configs
     }
-    about = f"Five folds split by product; the {'validation' if validation else 'test'} folds' predictions are pooled."
+    about = (
+        f"Five folds split by product, scored on the {'validation' if validation else 'test'} folds. "
+        "A yes/no AUC is the mean of the folds' AUCs; other figures are over all their questions."
+    )
     metrics = {"about": about, "models": results}
     write_report(metrics, out)
     return metrics

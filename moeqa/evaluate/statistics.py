@@ -30,6 +30,17 @@ def auc(scores: np.ndarray, labels: np.ndarray) -> Statistic:
     return statistic
 
 
+def mean_of_folds(statistic: Statistic, folds: np.ndarray) -> Statistic:
+    """Each fold has a model of its own, whose scores cannot be ranked among another's."""
+    members = [folds == fold for fold in np.unique(folds)]
+
+    def averaged(weights: np.ndarray) -> float:
+        values = [value for inside in members if not math.isnan(value := statistic(weights * inside))]
+        return _ratio(sum(values), len(values))
+
+    return averaged
+
+
 def difference(first: Statistic, second: Statistic) -> Statistic:
     return lambda weights: first(weights) - second(weights)
 

@@ -3,10 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from moeqa.evaluate import published
 from moeqa.evaluate.metrics import Metrics
-from moeqa.evaluate.outcomes import EXPERTS_ONLY, MODEL, NON_ANSWERS, QUESTION_ONLY
+from moeqa.evaluate.outcomes import EXPERTS_ONLY, MODEL, NON_ANSWERS, PAIRWISE, QUESTION_ONLY
 from moeqa.evaluate.statistics import Estimate, formatted
 
+_YES_NO_COLUMNS = {
+    "Gold AUC": (MODEL, "gold_auc"),
+    "Gold AUC, question only": (QUESTION_ONLY, "gold_auc"),
+    "Silver AUC": (MODEL, "silver_auc"),
+}
+_OPEN_COLUMNS = {
+    "Random non-answers": (MODEL, "random"),
+    "By the paper's pairwise rule": (PAIRWISE, "random"),
+    "Cosine of question and answer": ("cosine", "random"),
+    "Same-product non-answers": (MODEL, "same_product"),
+}
 _VERDICT_ROWS = {
     "coverage": "questions that get a yes or no",
     "accuracy": "accuracy of those verdicts",
@@ -34,10 +46,12 @@ class Table:
     title: str
     header: list[str]
     rows: list[list[str]]
+    note: str = ""
 
     def markdown(self) -> str:
         lines = [self.header, ["---"] * len(self.header), *self.rows]
-        return "\n".join([self.title, "", *(f"| {' | '.join(line)} |" for line in lines), ""])
+        note = [self.note, ""] if self.note else []
+        return "\n".join([self.title, "", *(f"| {' | '.join(line)} |" for line in lines), "", *note])
 
 
 def estimate_row(name: str, *estimates: Estimate | None) -> list[str]:
@@ -67,16 +81,28 @@ def _agreement_tables(agreement: Metrics) -> Iterator[Table]:
 def overview(metrics: Metrics) -> Iterator[Table]:
     if "agreement" in metrics:
         yield from _agreement_tables(metrics["agreement"])
-    yes_no = {name: own["yes_no"]["systems"] for name, own in metrics["models"].items() if "yes_no" in own}
-    if yes_no:
-        baselines = {name: next(iter(yes_no.values()))[name] for name in (QUESTION_ONLY, "always yes")}
-        yield _systems_table("Yes/no questions", {name: own[MODEL] for name, own in yes_no.items()} | baselines)
+    if yes_no := {name: own["yes_no"] for name, own in metrics["models"].items() if "yes_no" in own}:
+        rows = [
+            estimate_row(name, *(own["systems"][system][figure] for system, figure in _YES_NO_COLUMNS.values()))
+            for name, own in yes_no.items()
+        ]
+        yield _beside(published.GOLD_AUC, Table("Yes/no questions", ["", *_YES_NO_COLUMNS, "n"], rows))
     open_ended = {
         n: own["open_ended"]["auc"] for n, own in metrics["models"].items() if own.get("open_ended", {}).get("auc")
     }
     if open_ended:
-        baseline = {"cosine of question and answer": next(iter(open_ended.values()))["cosine"]}
-        yield _open_table("Open-ended AUC", {name: own[MODEL] for name, own in open_ended.items()} | baseline)
+        rows = [
+            estimate_row(name, *(own[system].get(kind) for system, kind in _OPEN_COLUMNS.values()))
+            for name, own in open_ended.items()
+        ]
+        yield _beside(published.OPEN_ENDED_AUC, Table("Open-ended AUC", ["", *_OPEN_COLUMNS, "n"], rows))
+
+
+def _beside(figures: dict[str, float], table: Table) -> Table:
+    if not any(row[0] in figures for row in table.rows):
+        return table
+    rows = [[name, f"{figures[name]:.3f}" if name in figures else "–", *cells] for name, *cells in table.rows]
+    return Table(table.title, ["", "Published", *table.header[1:]], rows, published.SOURCE)
 
 
 def details(own: Metrics) -> Iterator[Table]:

@@ -47,6 +47,8 @@ class Mixture(nn.Module):
         signals |= {name: STARTING_WEIGHTS.get(name, 0.0) for name in config.check_names}
         signals |= {"helpful": 0.0, "unhelpful": 0.0} if config.subjective else {}
         self.signal_names = list(signals)
+        # The penalty draws these to where they start. The reader's own signals have data enough to go free.
+        self._held = {name: signals[name] for name in (config.check_names if config.scorer == "reader" else signals)}
         self.signal_weights = nn.Parameter(torch.tensor(list(signals.values())))
         self.relevance_bias = nn.Parameter(torch.zeros(()))
         # N-gram prior, reader's prior, bias. A fixed blend of the two validates better than a fitted one.
@@ -105,13 +107,12 @@ class Mixture(nn.Module):
         return weighted + _DISQUALIFIED * self._fails(batch, DISQUALIFYING)
 
     def penalty(self) -> Tensor:
-        checks = [
-            (self.signal_weights[self.signal_names.index(name)] - STARTING_WEIGHTS.get(name, 0.0)) ** 2
-            for name in self.config.check_names
+        moved = [
+            (self.signal_weights[self.signal_names.index(name)] - start) ** 2 for name, start in self._held.items()
         ]
-        people = self.reviewers.square().sum() if self.config.subjective else 0
+        people = self.reviewers.square().sum() + self.rating_weight**2 if self.config.subjective else 0
         dimensions = self.answer_dimensions.square().sum() if self.config.direct_answers else 0
-        return self.scorer.penalty() + sum(checks) + people + dimensions
+        return self.scorer.penalty() + sum(moved) + people + dimensions
 
     def _direct_scores(self, batch: Batch) -> Tensor:
         """Weighted signals, and weights on the dimensions of an answer's vector."""
@@ -133,7 +134,8 @@ class Mixture(nn.Module):
         return torch.cat([heard + own.amax(-1) - own.logsumexp(-1), logits[:, size:]], 1)
 
 
-def log_preference(outputs: Outputs) -> Tensor:
-    """[B, A, A]: log p(a beats ā) = log Σ_r softmax_r(v_qr) · σ(match_ar − match_ār)."""
-    margins = outputs.matches[:, :, None] - outputs.matches[:, None]
-    return (outputs.answer_log_weights[:, None, None] + logsigmoid(margins)).logsumexp(-1)
+def log_preference(outputs: Outputs, question: Tensor, answer: Tensor, rival: Tensor) -> Tensor:
+    """For each of N pairs: log p(a beats ā) = log Σ_r softmax_r(v_qr) · σ(match_ar − match_ār)."""
+    matches, first = outputs.matches.flatten(0, 1), question * outputs.matches.shape[1]
+    margins = matches.index_select(0, first + answer) - matches.index_select(0, first + rival)  # [N, K]
+    return (outputs.answer_log_weights.index_select(0, question) + logsigmoid(margins)).logsumexp(-1)

@@ -1,11 +1,13 @@
 """What a scorer adds to the mixture: a relevance and a vote for each expert, and its liking for each answer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from moeqa.predict.features import MATCH_SIGNALS, WORD_BUCKETS
+from moeqa.predict.features import MATCH_SIGNALS, WORD_BUCKETS, Features
 
 Batch = dict[str, Tensor]
 
@@ -22,31 +24,110 @@ class Scorer(nn.Module):
     def penalty(self) -> Tensor:
         return torch.zeros(())
 
+    def start_from(self, sample: Sequence[Features], vote_logit: float) -> None:
+        """Sets the weights that training starts from. `vote_logit` is what a vote should be, knowing nothing."""
+
+    def precomputed(self, batch: Batch) -> Batch:
+        """The batch in a form that gives the same scores sooner, for when it will be scored many times."""
+        return batch
+
 
 class BilinearScorer(Scorer):
-    """The paper's scorer, on unigram vectors or on sentence embeddings.
+    """The paper's scorer, here on sentence embeddings.
 
-    relevance = <η, f_q∘f_r>    vote = <μ, f_q∘f_r> + <ξ, f_r> + b    match = <μ', f_a∘f_r>
-
-    μ' is a shared scale times one plus a weight a dimension, so that an unseen word still matches itself.
+    relevance = <η, f_q∘f_r>    vote = <μ, f_q∘f_r> + <ξ, f_r> + b    match = scale · <1 + μ', f_a∘f_r>
     """
 
-    def __init__(self, signals: dict[str, float]) -> None:
+    def __init__(self, signals: dict[str, float], match_scale: float) -> None:
         super().__init__()
-        self.signals = signals
+        self.signals = {"bm25": 2.0, "rouge_l": 1.0} | signals
         self.weights = nn.Parameter(torch.zeros(WORD_BUCKETS, 4))  # η, μ, ξ, μ'
         self.vote_bias = nn.Parameter(torch.zeros(()))
-        self.match_scale = nn.Parameter(torch.tensor(8.0))
+        self.match_scale = nn.Parameter(torch.tensor(match_scale))
 
     def forward(self, batch: Batch) -> Scores:
         eta, mu, xi, mu_open = nn.functional.embedding(batch["dimensions"], self.weights).unbind(-1)  # [B, V]
         question, experts = batch["question_bag"], batch["expert_bags"].transpose(1, 2)  # [B, V], [B, V, K]
         relevance, votes = (torch.stack([eta * question, mu * question + xi], 1) @ experts).unbind(1)
-        matches = self.match_scale * (batch["answer_bags"] * (1 + mu_open[:, None])) @ experts
-        return Scores(relevance, votes + self.vote_bias, matches)
+        return Scores(relevance, votes + self.vote_bias, self.match_scale * self._matches(batch, mu_open))
+
+    def _matches(self, batch: Batch, mu_open: Tensor) -> Tensor:
+        return (batch["answer_bags"] * (1 + mu_open[:, None])) @ batch["expert_bags"].transpose(1, 2)
 
     def penalty(self) -> Tensor:
         return self.weights.square().sum()
+
+    def start_from(self, sample: Sequence[Features], vote_logit: float) -> None:
+        """Otherwise the penalised weights would be spent on the share of yes."""
+        self.vote_bias.data.fill_(vote_logit)
+
+
+class WordScorer(BilinearScorer):
+    """The paper's scorer on unigram vectors. A match is scale · Σ (rarity + μ') over the words of both texts.
+
+    Few words recur often enough to learn their μ', so the penalty draws a word's weight to its rarity, not to 0.
+    """
+
+    def __init__(self) -> None:
+        super().__init__({}, match_scale=2.0)
+        self.rarity = nn.Buffer(torch.ones(WORD_BUCKETS))
+
+    def forward(self, batch: Batch) -> Scores:
+        if "f_r" not in batch:
+            return super().forward(batch)
+        eta, mu, xi, mu_open = self.weights.T.contiguous()
+        shape = batch["answer_bags"].shape[:2] + batch["in_mixture"].shape[1:]  # [B, A, K]
+        votes = _times(batch["f_qr"], mu) + _times(batch["f_r"], xi) + self.vote_bias
+        matches = _times(batch["f_ar"], self.match_scale * (self.rarity + mu_open))
+        return Scores(_times(batch["f_qr"], eta).view(shape[::2]), votes.view(shape[::2]), matches.view(shape))
+
+    def _matches(self, batch: Batch, mu_open: Tensor) -> Tensor:
+        weights = self.rarity[batch["dimensions"]] + mu_open
+        return (batch["answer_bags"].sign() * weights[:, None]) @ batch["expert_bags"].sign().transpose(1, 2)
+
+    def start_from(self, sample: Sequence[Features], vote_logit: float) -> None:
+        super().start_from(sample, vote_logit)
+        sentences, with_word = 1, np.zeros(WORD_BUCKETS)
+        for features in sample:
+            sentences += len(features["expert_bags"])
+            with_word[features["dimensions"]] += np.count_nonzero(features["expert_bags"], axis=0)
+        idf = np.log(sentences / (with_word + 5)).clip(0)
+        self.rarity.copy_(torch.from_numpy((idf / 5) ** 3))
+
+    def precomputed(self, batch: Batch) -> Batch:
+        """The products f_q∘f_r and f_a∘f_r, and f_r, as sparse matrices with a column for each word."""
+        questions, experts, answers = batch["question_bag"], batch["expert_bags"], batch["answer_bags"]
+        (size, count, _), answer_count = experts.shape, answers.shape[1]
+        b, k, v = experts.nonzero(as_tuple=True)
+        f_r, word = experts[b, k, v], batch["dimensions"][b, v]
+        entry, a = answers[b, :, v].nonzero(as_tuple=True)
+        match_rows = (b[entry] * answer_count + a) * count + k[entry]
+        asked = questions.abs().topk(int(questions.count_nonzero(1).max())).indices
+        return {name: value for name, value in batch.items() if name != "expert_bags"} | {
+            "f_r": _sparse(b * count + k, word, f_r, size * count),
+            "f_qr": _sparse(b * count + k, word, f_r * questions[b, v], size * count),
+            "f_ar": _sparse(
+                match_rows,
+                word[entry],
+                (f_r[entry] * answers[b[entry], a, v[entry]]).sign(),
+                size * answer_count * count,
+            ),
+            "answer_bags": answers.new_empty(size, answer_count, 0),
+            # The answerers' noise still reads the question's own words.
+            "dimensions": batch["dimensions"].gather(1, asked),
+            "question_bag": questions.gather(1, asked),
+        }
+
+
+def _sparse(rows: Tensor, words: Tensor, values: Tensor, row_count: int) -> Tensor:
+    indices = torch.stack([rows, words])[:, values != 0]
+    return torch.sparse_coo_tensor(indices, values[values != 0], (row_count, WORD_BUCKETS), check_invariants=False)
+
+
+def _times(matrix: Tensor, weights: Tensor) -> Tensor:
+    """matrix @ weights, whose gradient torch would sort the matrix for at every step."""
+    (rows, words), values = matrix._indices(), matrix._values()
+    return values.new_zeros(len(matrix)).index_add(0, rows, values * weights.index_select(0, words))
 
 
 class ReaderScorer(Scorer):
@@ -65,6 +146,6 @@ class ReaderScorer(Scorer):
 
 
 def make_scorer(name: str) -> Scorer:
-    if name == "reader":
-        return ReaderScorer()
-    return BilinearScorer({"bm25": 2.0, "rouge_l": 1.0} | ({"cosine": 5.0} if name == "embedding" else {}))
+    if name == "embedding":
+        return BilinearScorer({"cosine": 5.0}, match_scale=8.0)
+    return ReaderScorer() if name == "reader" else WordScorer()

@@ -91,9 +91,9 @@ class Config:
     seed: int = _setting(0, "seed of every random choice", _CHANCE)
     max_epochs: int = _setting(30, "most passes over the questions, or rounds of L-BFGS", ge=1)
     patience: int = _setting(3, "stop after this many epochs without a better validation loss", ge=1)
-    batch_size: int = _setting(64, "questions a step", _ADAM, ge=1)
-    learning_rate: float = _setting(0.02, "Adam's step size", _ADAM, gt=0)
-    l2: float = _setting(1e-3, "penalty on the weights of words, dimensions and people")
+    batch_size: int = _setting(64, "questions a step; as a flag, it selects Adam", _ADAM, ge=1)
+    learning_rate: float = _setting(0.02, "Adam's step size; as a flag, it selects Adam", _ADAM, gt=0)
+    l2: float = _setting(1e-3, "penalty on the weights of words, dimensions, signals and people")
     logger: Literal["csv", "wandb"] = _setting("csv", "where training curves go")
 
     @property
@@ -116,7 +116,8 @@ class Config:
     @classmethod
     def stored(cls, values: Mapping[str, Any]) -> "Config":
         """A model folder's, which was checked when it was trained and may name settings that have since gone."""
-        return cls(**{s.name: type(s.default)(values[s.name]) for s in fields(cls) if s.name in values})  # type: ignore[call-arg]
+        kinds: dict[str, Any] = {setting.name: type(setting.default) for setting in fields(cls)}
+        return cls(**{name: kinds[name](value) for name, value in values.items() if name in kinds})
 
     @classmethod
     def load(cls, variant: str | Path, **overrides: Any) -> "Config":
@@ -126,11 +127,12 @@ class Config:
     @classmethod
     def load_all(cls, variants: Iterable[str | Path], **overrides: Any) -> list["Config"]:
         """An override must have an effect on some variant. It may take the effect from a file's own setting."""
+        asks_for_adam = {"optimizer": "adam"} if overrides.keys() & {"batch_size", "learning_rate"} else {}
         configs = []
         for variant in variants:
             values = _read(variant)
             alone = _parsed(values)
-            configs.append(_parsed(values | overrides))
+            configs.append(_parsed(values | asks_for_adam | overrides))
             changed = [s.name for s in fields(cls) if getattr(alone, s.name) != s.default and s.name not in overrides]
             _require_effect(changed, [alone, configs[-1]])
         _require_effect(list(overrides), configs)

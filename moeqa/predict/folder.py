@@ -20,7 +20,7 @@ from moeqa.retrieve.terms import words
 
 MODEL_FOLDER = FolderFormat("a model folder", "model.json", 2, "moeqa train")
 MIXTURE_FILE, PRIOR_FILE, PRODUCTS_FILE = "mixture.onnx", "prior.safetensors", "mixture.products"
-RULE_PRODUCTS_FILE = "rule.products"
+RULE_PRODUCTS_FILE, LOG_FILE = "rule.products", "training_log.csv"
 _NETWORKS = (ENCODER, READER)
 
 
@@ -57,6 +57,12 @@ def _calibration(stored: dict[str, Any]) -> Calibration:
     """Format 1 has no rule, and two thresholds on p_yes in its place."""
     kept = {name: value for name, value in stored.items() if name not in ("rule", "yes_from", "no_up_to")}
     return Calibration(**kept, rule=VerdictRule(**stored.get("rule", {})))
+
+
+def load_rule(folder: Path) -> VerdictRule:
+    manifest = MODEL_FOLDER.read(folder)
+    with _naming_damage(folder):
+        return _calibration(manifest["calibration"]).rule
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 import warnings
 from dataclasses import asdict
@@ -19,11 +20,16 @@ from moeqa.predict.config import Config
 from moeqa.train import ranks
 from moeqa.train.networks.device import has_bf16_gpu
 
-VALIDATION_LOSS = "validation_loss"
+TRAINING_LOSS, VALIDATION_LOSS = "training_loss", "validation_loss"
 
 
-def fit(module: pl.LightningModule, config: Config, work: Path, epochs: int, validates: bool) -> None:
-    """`module` makes each epoch's batches from the seed and the epoch, so a resumed run repeats an unbroken one."""
+def fit(
+    module: pl.LightningModule, config: Config, work: Path, epochs: int, validates: bool, exact: bool = False
+) -> None:
+    """`module` makes each epoch's batches from the seed and the epoch, so a resumed run repeats an unbroken one.
+
+    A line search needs `exact` losses and gradients: in full precision, and unclipped.
+    """
     logging.getLogger("pytorch_lightning").setLevel(logging.ERROR)
     shows_bar = sys.stderr.isatty()
     callbacks: list[pl.Callback] = [
@@ -36,15 +42,16 @@ def fit(module: pl.LightningModule, config: Config, work: Path, epochs: int, val
     with warnings.catch_warnings(action="ignore"):
         trainer = pl.Trainer(
             max_epochs=epochs,
+            accelerator="cuda" if torch.cuda.is_available() else "cpu",  # "auto" may pick MPS, where DDP does not run
             devices=ranks.processes_here(),
             num_nodes=ranks.process_count() // ranks.processes_here(),
             strategy="ddp_find_unused_parameters_true" if ranks.process_count() > 1 else "auto",
             use_distributed_sampler=False,
-            precision="bf16-mixed" if has_bf16_gpu() else "32-true",
+            precision="bf16-mixed" if has_bf16_gpu() and not exact else "32-true",
             plugins=[_WholeCheckpoints()],
             logger=_logger(config, work),
             callbacks=callbacks,
-            gradient_clip_val=1.0,
+            gradient_clip_val=None if exact else 1.0,
             reload_dataloaders_every_n_epochs=1,
             num_sanity_val_steps=0,
             log_every_n_steps=10,
@@ -61,7 +68,7 @@ def fit(module: pl.LightningModule, config: Config, work: Path, epochs: int, val
 def _logger(config: Config, work: Path) -> Logger:
     if config.logger == "csv":
         return CSVLogger(work, name="logs")
-    return WandbLogger(project="moeqa", name=config.name, config=asdict(config))
+    return WandbLogger(project=os.environ.get("WANDB_PROJECT", "moeqa"), name=config.name, config=asdict(config))
 
 
 class _WholeCheckpoints(TorchCheckpointIO):

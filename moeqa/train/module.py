@@ -1,4 +1,4 @@
-"""The mixture's losses, under Lightning."""
+"""The mixture's losses under Lightning, with Adam on minibatches that stream from disk."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,11 +20,12 @@ from moeqa.predict.config import Config
 from moeqa.predict.features import PERSON_BUCKETS, WORD_BUCKETS, Features, collate
 from moeqa.train.example_table import Example
 from moeqa.train.examples import JUDGED, OPEN_ENDED, TRUE_ANSWER, YES_NO
-from moeqa.train.fitting import VALIDATION_LOSS
+from moeqa.train.fitting import TRAINING_LOSS, VALIDATION_LOSS
 from moeqa.train.ranks import own_share, share_weight
 
 _FEWEST_STEPS_AN_EPOCH = 12
 _REMEMBERED_EXAMPLES = 8192
+_STARTING_SAMPLE = 4000
 Tasks = dict[str, Sequence[Example]]
 
 
@@ -40,12 +41,24 @@ class MixtureTraining(pl.LightningModule):
 
     def __init__(self, config: Config, training: Tasks, validation: Tasks, inputs: Callable[[Example], Features]):
         super().__init__()
-        self.config, self.tasks = config, {"training": training, "validation": validation}
+        self.config, self.inputs, self.tasks = config, inputs, {"training": training, "validation": validation}
         self._features = lru_cache(_REMEMBERED_EXAMPLES)(lambda split, task, row: inputs(self.tasks[split][task][row]))
         self.mixture = Mixture(config)
+        self._start_from(training)
         self.best_mixture = Mixture(config).requires_grad_(False)
         self.best_loss = torch.nn.Buffer(torch.tensor(math.inf))
         self.noise = AnswerNoise(WORD_BUCKETS, PERSON_BUCKETS) if config.labels == "em" else None
+
+    def _start_from(self, training: Tasks) -> None:
+        sample = [
+            examples[row].features
+            for examples in training.values()
+            for row in range(0, len(examples), 1 + len(examples) // _STARTING_SAMPLE)
+        ]
+        shares = [(features["labels"] > 0).mean() for features in sample if len(features.get("labels", ()))]
+        # With a null expert, a vote is added to the prior, which already holds the share of yes.
+        odds = 1 if self.config.null_expert else (1 + sum(shares)) / (1 + len(shares) - sum(shares))
+        self.mixture.scorer.start_from(sample, math.log(odds))
 
     def train_dataloader(self) -> DataLoader[Any]:
         rng, size = np.random.default_rng([self.config.seed, self.current_epoch]), self.config.batch_size
@@ -74,13 +87,19 @@ class MixtureTraining(pl.LightningModule):
 
     def training_step(self, batches: dict[str, Batch], _index: int) -> Tensor:
         sizes = {task: min(self.config.batch_size, len(rows)) for task, rows in self.tasks["training"].items()}
-        loss = torch.stack([share_weight(sizes[t]) * self._loss(t, batch) for t, batch in batches.items()]).sum()
-        self.log("training_loss", loss, on_step=False, on_epoch=True, batch_size=1, sync_dist=True)
-        return loss + self.config.l2 * (self.mixture.penalty() + (self.noise.penalty() if self.noise else 0))
+        loss = torch.stack([share_weight(sizes[t]) * self.loss(t, batch) for t, batch in batches.items()]).sum()
+        self.log_training_loss(loss)
+        return loss + self.penalty()
+
+    def log_training_loss(self, loss: Tensor) -> None:
+        self.log(TRAINING_LOSS, loss, on_step=False, on_epoch=True, batch_size=1, sync_dist=True)
+
+    def penalty(self) -> Tensor:
+        return self.config.l2 * (self.mixture.penalty() + (self.noise.penalty() if self.noise else 0))
 
     def validation_step(self, batches: dict[str, Batch], _index: int) -> None:
         for task, batch in batches.items():
-            loss = self._loss(task, batch, validating=True)
+            loss = self.loss(task, batch, validating=True)
             self.log(VALIDATION_LOSS, loss, batch_size=len(batch["signals"]), prog_bar=True)
 
     def on_validation_end(self) -> None:
@@ -93,15 +112,16 @@ class MixtureTraining(pl.LightningModule):
         optimizer = torch.optim.Adam([p for p in self.parameters() if p.requires_grad], self.config.learning_rate)
         return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.85)]
 
-    def _loss(self, task: str, batch: Batch, validating: bool = False) -> Tensor:
+    def loss(self, task: str, batch: Batch, validating: bool = False) -> Tensor:
         outputs: Outputs = self.mixture(batch)
         if task == OPEN_ENDED:
             return self._open_ended_loss(outputs, batch["answer_roles"])
         yes, voted = (batch["labels"] > 0).sum(1), (batch["labels"] != 0).sum(1)
         share_of_yes = yes / voted.clamp(min=1)
         if self.noise:
-            log_joint = self.noise.log_joint(_votes(batch), outputs.logit)
-            losses = -(log_joint.logsumexp(1) if validating else m_objective(log_joint, e_step(log_joint)))
+            log_joint = self.noise.log_joint(votes_of(batch), outputs.logit)
+            posterior = batch.get("posterior", e_step(log_joint))  # a minibatch has an E-step of its own
+            losses = -(log_joint.logsumexp(1) if validating else m_objective(log_joint, posterior))
         else:
             target = share_of_yes if self.config.labels == "soft" else (batch["labels"][:, 0] > 0).float()
             losses = cross_entropy(outputs.logit, target, reduction="none")
@@ -115,14 +135,16 @@ class MixtureTraining(pl.LightningModule):
         true = roles == TRUE_ANSWER
         if self.config.answers == "top":
             true = true & (true.cumsum(1) == 1)
-        pairs = (true[:, :, None] & (roles > TRUE_ANSWER)[:, None]).float()
-        log_wins = log_preference(outputs)
+        pairs = true[:, :, None] & (roles > TRUE_ANSWER)[:, None]
+        question, answer, rival = pairs.nonzero(as_tuple=True)
+        log_wins = log_preference(outputs, question, answer, rival)
         if self.config.direct_answers:
-            log_wins = log_wins + logsigmoid(outputs.answer_scores[:, :, None] - outputs.answer_scores[:, None])
-        return -((log_wins * pairs).sum((1, 2)) / pairs.sum((1, 2)).clamp(min=1)).mean()
+            scores = outputs.answer_scores
+            log_wins = log_wins + logsigmoid(scores[question, answer] - scores[question, rival])
+        return -(log_wins / pairs.sum((1, 2))[question]).sum() / len(roles)
 
 
-def _votes(batch: Batch) -> Votes:
+def votes_of(batch: Batch) -> Votes:
     cast = batch["labels"] != 0
     question = cast.nonzero()[:, 0]
     return Votes(

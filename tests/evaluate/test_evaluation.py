@@ -27,6 +27,15 @@ def test_auc_agrees_with_scikit_learn(rows):
     assert pair_auc(scores[labels], scores[~labels]) == pytest.approx(roc_auc_score(labels, scores))
 
 
+def test_the_folds_scores_are_not_ranked_among_each_other():
+    rows = [(0.1, 0, 0), (0.2, 1, 0), (0.8, 0, 1), (0.9, 1, 1), (0.05, 1, 2)]  # the last fold has no AUC
+    outcomes = [
+        YesNoOutcome(str(p), "Toys", "", yes, 1 - yes, "unknown", False, {"model": p, "question only": 0.5}, [], fold)
+        for p, yes, fold in rows
+    ]
+    assert model_metrics(Outcomes(outcomes))["yes_no"]["systems"]["model"]["gold_auc"]["value"] == 1
+
+
 def test_intervals_resample_products_not_questions():
     values = np.repeat([0.0, 1.0] * 5, 50)
     by_product = statistics.Bootstrap([str(row // 50) for row in range(500)])(statistics.mean(values))
@@ -46,7 +55,6 @@ def test_gold_silver_and_escaping(tmp_path):
     model = metrics["yes_no"]["systems"]["model"]
     assert [(model[name]["value"], model[name]["n"]) for name in ("gold_auc", "silver_auc")] == [(1, 2), (0.5, 3)]
     assert model["calibration_error"]["value"] == pytest.approx(0.15)
-    metrics["yes_no"]["systems"]["always yes"] = model
     write_report({"about": "", "models": {"m": metrics}}, tmp_path)
     page = (tmp_path / "report.html").read_text()
     assert "&lt;script&gt;" in page
@@ -75,3 +83,6 @@ def test_a_model_is_not_evaluated_on_its_own_training_data(training_data, tmp_pa
 def test_cross_validation_tests_each_question_once(training_data, tmp_path):
     metrics = cross_validate([Config.load("s_moe", max_epochs=1)], training_data, tmp_path)
     assert metrics["models"]["s-MoE"]["open_ended"]["auc"]["model"]["same_product"]["n"] == 120
+    page = (tmp_path / "report.html").read_text()
+    assert "<td>s-MoE</td><td>0.858</td>" in page
+    assert 'alt="Training, a line for each fold"' in page

@@ -17,6 +17,9 @@ def sigmoid(x):
 
 
 def random_example(rng, experts, dimensions):
+    def sparse(shape):
+        return rng.random(shape) * (rng.random(shape) < 0.7)
+
     return {
         "signals": rng.random((experts, len(SIGNALS))),
         "in_mixture": np.ones(experts),
@@ -24,9 +27,9 @@ def random_example(rng, experts, dimensions):
         "rating": rng.uniform(-1, 1, experts),
         "reviewer": rng.integers(0, 4, experts),
         "dimensions": rng.permutation(10)[:dimensions],
-        "question_bag": rng.random(dimensions),
-        "expert_bags": rng.random((experts, dimensions)),
-        "answer_bags": rng.random((2, dimensions)) / 8,
+        "question_bag": sparse(dimensions),
+        "expert_bags": sparse((experts, dimensions)),
+        "answer_bags": sparse((2, dimensions)),
         "ngram_prior": np.array(0.3),
         "reader_prior": np.array(0.0),
     }
@@ -36,6 +39,7 @@ def by_the_equations(weights, names, example):
     """p(yes | q), and p(first answer beats second)."""
     example = {name: a.astype(np.float32).astype(float) if a.dtype.kind == "f" else a for name, a in example.items()}
     eta, mu, xi, mu_open = weights["scorer.weights"][example["dimensions"]].T
+    rarity = weights["scorer.rarity"][example["dimensions"]]
     f_q, (f_a, f_other) = example["question_bag"], example["answer_bags"]
     exp_v, yes, beats = [], [], []
     for r, f_r in enumerate(example["expert_bags"]):
@@ -44,19 +48,23 @@ def by_the_equations(weights, names, example):
         exp_v.append(math.exp(weights["signal_weights"] @ signals + eta @ (f_q * f_r) + expertise))
         w = mu @ (f_q * f_r) + xi @ f_r + weights["scorer.vote_bias"]
         yes.append(sigmoid(w * (1 + weights["rating_weight"] * example["rating"][r] + bias)))
-        beats.append(sigmoid(weights["scorer.match_scale"] * (1 + mu_open) @ ((f_a - f_other) * f_r)))
+        shared = (np.sign(f_a) - np.sign(f_other)) * np.sign(f_r)
+        beats.append(sigmoid(weights["scorer.match_scale"] * (rarity + mu_open) @ shared))
     return np.array([np.dot(exp_v, yes), np.dot(exp_v, beats)]) / sum(exp_v)
 
 
+@pytest.mark.parametrize("precomputed", [False, True])
 @pytest.mark.parametrize("seed", range(3))
-def test_values_and_gradients_in_a_padded_batch(seed):
+def test_values_and_gradients_in_a_padded_batch(seed, precomputed):
     rng = np.random.default_rng(seed)
     mixture = Mixture(Config(subjective=True)).double()
-    weights = {name: rng.normal(0, 0.5, tuple(value.shape)) for name, value in mixture.named_parameters()}
+    weights = {name: rng.normal(0, 0.5, tuple(value.shape)) for name, value in mixture.state_dict().items()}
     mixture.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
     examples = [random_example(rng, 2, 7), random_example(rng, 5, 3)]
-    outputs = mixture({n: a.double() if a.is_floating_point() else a for n, a in to_tensors(examples).items()})
-    ours = torch.stack([outputs.logit.sigmoid(), log_preference(outputs)[:, 0, 1].exp()], 1)
+    batch = {name: a.double() if a.is_floating_point() else a for name, a in to_tensors(examples).items()}
+    outputs = mixture(mixture.scorer.precomputed(batch) if precomputed else batch)
+    pairs = torch.tensor([[0, 1], [0, 0], [1, 1]])
+    ours = torch.stack([outputs.logit.sigmoid(), log_preference(outputs, *pairs).exp()], 1)
 
     def expected(values):
         return np.array([by_the_equations(values, mixture.signal_names, example) for example in examples])

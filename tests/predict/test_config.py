@@ -65,6 +65,10 @@ def test_a_flag_may_idle_a_files_setting_or_serve_one_variant_of_several():
     assert [config.labels for config in Config.load_all(["moe", "s_moe"], labels="soft")] == ["soft", "soft"]
 
 
+def test_adams_flags_select_it():
+    assert [Config.load("moe", **flag).optimizer for flag in ({}, {"batch_size": 8})] == ["lbfgs", "adam"]
+
+
 def test_a_stored_config_may_name_anything():
     stored = Config.stored({"reader_base": "base", "shortlist": 12, "retired": 1})
     assert stored == Config(reader_base="base", shortlist=12)

@@ -36,8 +36,9 @@ def test_the_papers_model_learns_to_vote_and_to_rank(trained_model):
     assert "validation_loss" in (trained_model / "training_log.csv").read_text()
 
 
-def test_a_killed_run_resumes_to_the_same_model(training_data, tmp_path, capsys):
-    settings = {"max_epochs": 12, "patience": 12}
+@pytest.mark.parametrize("optimizer", ["adam", "lbfgs"])
+def test_a_killed_run_resumes_to_the_same_model(training_data, tmp_path, capsys, optimizer):
+    settings = {"max_epochs": 8, "patience": 8, "optimizer": optimizer}
     flags = [f"--{name}={value}" for name, value in settings.items()]
     command = [sys.executable, "-m", "moeqa.train", "--config=em_moe", f"--data={training_data}", *flags]
     with subprocess.Popen([*command, f"--out={tmp_path / 'killed'}"], stderr=subprocess.DEVNULL) as process:
@@ -51,7 +52,7 @@ def test_a_killed_run_resumes_to_the_same_model(training_data, tmp_path, capsys)
         answers.append(MoEQA.load(tmp_path / name).ask("Is it waterproof?", REVIEWS, min_relevance=0))
         epochs.append(capsys.readouterr().err.count("epoch"))
     assert answers[0] == answers[1]
-    assert epochs[0] < epochs[1] == 12
+    assert epochs[0] < epochs[1] == 8
 
 
 def test_training_stops_early(training_data, tmp_path, capsys):
@@ -61,10 +62,12 @@ def test_training_stops_early(training_data, tmp_path, capsys):
 
 def test_wandb_logs_offline(training_data, tmp_path, monkeypatch):
     monkeypatch.setenv("WANDB_MODE", "offline")
+    monkeypatch.setenv("WANDB_PROJECT", "my-project")
     monkeypatch.chdir(tmp_path)
     train(Config.load("moe", max_epochs=1, logger="wandb"), training_data, tmp_path / "model")
     (run,) = tmp_path.glob("wandb/offline-run-*/*.wandb")
     assert b"validation_loss" in run.read_bytes()
+    assert b"my-project" in run.read_bytes()
 
 
 @pytest.mark.parametrize(("reviewed", "cause"), [("other", "same product ids"), ("P", "both yes and no")])
