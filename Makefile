@@ -8,10 +8,11 @@ LIGHT := .venv/.installed-light
 READY := .venv/.installed
 AMAZON := $(RUNS)/amazon-prepared
 PAIRS := $(RUNS)/pairs
+DEMO := $(RUNS)/demo/shop.db
 TRAIN := $(BIN)/python -m moeqa.train --config configs/default.yaml --data $(AMAZON) \
 	--exclude $(PAIRS)/test_products.txt --test-fold=-1
 
-.PHONY: install demo test lint paper reproduce results benchmark scale soak
+.PHONY: install demo storefront test lint paper reproduce results benchmark scale soak
 
 install: $(READY)
 
@@ -28,9 +29,17 @@ $(READY): pyproject.toml constraints.txt | $(BIN)/python
 	touch $(LIGHT) $@
 
 demo: $(LIGHT)
-	$(BIN)/moeqa index examples/reviews.csv --store $(RUNS)/demo/shop.db
-	$(BIN)/moeqa ask "Does the battery last long?" --store $(RUNS)/demo/shop.db --product 1001
-	$(BIN)/moeqa ask --questions examples/questions.csv --store $(RUNS)/demo/shop.db
+	$(BIN)/moeqa index examples/reviews.csv --store $(DEMO)
+	$(BIN)/moeqa ask "Does the battery last long?" --store $(DEMO) --product 1001
+	$(BIN)/moeqa ask --questions examples/questions.csv --store $(DEMO)
+	@echo 'To see the answer box on a product page (examples/storefront), run: make storefront'
+
+storefront: $(LIGHT)
+	$(BIN)/moeqa index examples/reviews.csv --store $(DEMO)
+	@echo 'The made-up shop is at http://127.0.0.1:8000. Ctrl-C stops it.'
+	$(BIN)/python -m http.server 8000 --bind 127.0.0.1 --directory examples/storefront & \
+	trap "kill $$!" EXIT INT TERM; \
+	$(BIN)/moeqa serve --store $(DEMO) --public-origin http://127.0.0.1:8000 --log-questions
 
 # Idle torch threads would otherwise spin against the other worker.
 test: $(READY)
@@ -47,8 +56,8 @@ $(AMAZON)/manifest.json: | $(READY)
 $(PAIRS)/reader.jsonl: | $(READY)
 	$(BIN)/python -m data_prep pairs --sets $(SETS) --out $(PAIRS)
 
-paper: $(AMAZON)/manifest.json
-	$(BIN)/moeqa crossval --data $(AMAZON) --out $(RUNS)/paper --configs moe kl_moe em_moe em_moe_s s_moe m_moe m_moe_s
+paper: $(READY)
+	$(BIN)/python -m benchmarks.paper --sets $(SETS) --runs $(RUNS)
 
 reproduce: | $(READY)
 	$(BIN)/python -m data_prep autolabeler --sets $(SETS) --out checkpoints/autolabeler.json

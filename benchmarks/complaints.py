@@ -1,6 +1,6 @@
 """How often a sentence that `moeqa insights` lists under a complaint makes that complaint.
 
-complaint_labels.tsv is model-labelled: a product, a sentence's hash, a complaint, and 1 if the sentence makes it about
+labels/complaints.tsv is model-labelled: a product, a sentence's hash, a complaint, and 1 if the sentence makes it about
 that product. Its rows are a random sample of the sentences with a cue, so they depend on no model.
 """
 
@@ -19,7 +19,7 @@ from moeqa.insights.complaints import find_complaints
 from moeqa.predict.folder import Model
 from moeqa.retrieve.experts import EncodedReview
 
-_LABELS = Path(__file__).with_name("complaint_labels.tsv")
+_LABELS = Path(__file__).with_name("labels") / "complaints.tsv"
 
 
 def table(sets: Path) -> Table:
