@@ -1,5 +1,7 @@
 """The mixture of experts, in log space."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -9,7 +11,7 @@ from torch.nn.functional import logsigmoid
 from moeqa.analyse.checks import DISQUALIFYING, INDECISIVE, STARTING_WEIGHTS
 from moeqa.model.scorers import Batch, make_scorer
 from moeqa.predict.config import Config
-from moeqa.predict.features import ANSWER_SIGNALS, PERSON_BUCKETS, SIGNALS
+from moeqa.predict.features import ANSWER_SIGNALS, PERSON_BUCKETS, SIGNALS, Features
 
 _ABSENT = -1e4
 _DISQUALIFIED = -6.0
@@ -29,13 +31,15 @@ class Outputs(NamedTuple):
 
 
 class Mixture(nn.Module):
-    """Wan & McAuley (ICDM 2016): p(yes | q) = Σ_r softmax_r(v_qr) · σ(w_qr).
+    """Wan & McAuley (ICDM 2016): p(yes | q) = Σ_r softmax_r(v_qr) · σ(w_qr + b).
 
     v_qr = <κ, signals> + the scorer's relevance + expertise[reviewer]
     w_qr = the scorer's vote · (1 + c · rating + bias[reviewer])
 
+    The bias b carries the share of yes. It is no part of a sentence's own vote, and so decides no verdict.
+
     The null expert joins the softmax with a learned logit and votes with the question-only prior. With it,
-    a vote is added to the prior's logit, so that a sentence that takes no side moves nothing; the sentences of
+    the prior's logit takes the place of b, so that a sentence that takes no side moves nothing; the sentences of
     one voice share the weight of their best; and checks can take a sentence's vote away.
     """
 
@@ -61,10 +65,19 @@ class Mixture(nn.Module):
             self.null_logit = nn.Parameter(torch.tensor(1.0))
             self.null_bias = nn.Parameter(torch.zeros(()))
             self.sharpness = nn.Parameter(torch.tensor([1.0, 0.5]))  # of the softmax: yes/no, open-ended
+        else:
+            self.vote_bias = nn.Parameter(torch.zeros(()))
         if config.direct_answers:
             self.answer_weights = nn.Parameter(torch.full((len(ANSWER_SIGNALS),), 0.3))
             self.expert_share = nn.Parameter(torch.tensor(0.3))
             self.answer_dimensions = nn.Parameter(torch.zeros(_WIDEST_ENCODER, 2))  # of a match, and of an open answer
+
+    def start_from(self, sample: Sequence[Features]) -> None:
+        """From a bias of 0, the penalised weights would be spent on the share of yes."""
+        self.scorer.start_from(sample)
+        if not self.config.null_expert:
+            shares = [(features["labels"] > 0).mean() for features in sample if len(features.get("labels", ()))]
+            self.vote_bias.data.fill_(math.log((1 + sum(shares)) / (1 + len(shares) - sum(shares))))
 
     def forward(self, batch: Batch) -> Outputs:
         relevance, votes, matches = self.scorer(batch)
@@ -87,7 +100,7 @@ class Mixture(nn.Module):
         else:
             # The prior speaks only where there is no sentence at all.
             null_logit = torch.full_like(prior, _ABSENT / 2)
-            all_votes = torch.cat([votes, prior.detach()[:, None]], 1)
+            all_votes = torch.cat([votes + self.vote_bias, prior.detach()[:, None]], 1)
             voting = matching = relevance + absent
         log_weights = torch.cat([voting, null_logit[:, None]], 1).log_softmax(1)
         log_yes, log_no = ((log_weights + logsigmoid(side * all_votes)).logsumexp(1) for side in (1, -1))

@@ -24,8 +24,8 @@ class Scorer(nn.Module):
     def penalty(self) -> Tensor:
         return torch.zeros(())
 
-    def start_from(self, sample: Sequence[Features], vote_logit: float) -> None:
-        """Sets the weights that training starts from. `vote_logit` is what a vote should be, knowing nothing."""
+    def start_from(self, sample: Sequence[Features]) -> None:
+        """Sets the weights that training starts from."""
 
     def precomputed(self, batch: Batch) -> Batch:
         """The batch in a form that gives the same scores sooner, for when it will be scored many times."""
@@ -35,31 +35,26 @@ class Scorer(nn.Module):
 class BilinearScorer(Scorer):
     """The paper's scorer, here on sentence embeddings.
 
-    relevance = <η, f_q∘f_r>    vote = <μ, f_q∘f_r> + <ξ, f_r> + b    match = scale · <1 + μ', f_a∘f_r>
+    relevance = <η, f_q∘f_r>    vote = <μ, f_q∘f_r> + <ξ, f_r>    match = scale · <1 + μ', f_a∘f_r>
     """
 
     def __init__(self, signals: dict[str, float], match_scale: float) -> None:
         super().__init__()
         self.signals = {"bm25": 2.0, "rouge_l": 1.0} | signals
         self.weights = nn.Parameter(torch.zeros(WORD_BUCKETS, 4))  # η, μ, ξ, μ'
-        self.vote_bias = nn.Parameter(torch.zeros(()))
         self.match_scale = nn.Parameter(torch.tensor(match_scale))
 
     def forward(self, batch: Batch) -> Scores:
         eta, mu, xi, mu_open = nn.functional.embedding(batch["dimensions"], self.weights).unbind(-1)  # [B, V]
         question, experts = batch["question_bag"], batch["expert_bags"].transpose(1, 2)  # [B, V], [B, V, K]
         relevance, votes = (torch.stack([eta * question, mu * question + xi], 1) @ experts).unbind(1)
-        return Scores(relevance, votes + self.vote_bias, self.match_scale * self._matches(batch, mu_open))
+        return Scores(relevance, votes, self.match_scale * self._matches(batch, mu_open))
 
     def _matches(self, batch: Batch, mu_open: Tensor) -> Tensor:
         return (batch["answer_bags"] * (1 + mu_open[:, None])) @ batch["expert_bags"].transpose(1, 2)
 
     def penalty(self) -> Tensor:
         return self.weights.square().sum()
-
-    def start_from(self, sample: Sequence[Features], vote_logit: float) -> None:
-        """Otherwise the penalised weights would be spent on the share of yes."""
-        self.vote_bias.data.fill_(vote_logit)
 
 
 class WordScorer(BilinearScorer):
@@ -77,7 +72,7 @@ class WordScorer(BilinearScorer):
             return super().forward(batch)
         eta, mu, xi, mu_open = self.weights.T.contiguous()
         shape = batch["answer_bags"].shape[:2] + batch["in_mixture"].shape[1:]  # [B, A, K]
-        votes = _times(batch["f_qr"], mu) + _times(batch["f_r"], xi) + self.vote_bias
+        votes = _times(batch["f_qr"], mu) + _times(batch["f_r"], xi)
         matches = _times(batch["f_ar"], self.match_scale * (self.rarity + mu_open))
         return Scores(_times(batch["f_qr"], eta).view(shape[::2]), votes.view(shape[::2]), matches.view(shape))
 
@@ -85,8 +80,7 @@ class WordScorer(BilinearScorer):
         weights = self.rarity[batch["dimensions"]] + mu_open
         return (batch["answer_bags"].sign() * weights[:, None]) @ batch["expert_bags"].sign().transpose(1, 2)
 
-    def start_from(self, sample: Sequence[Features], vote_logit: float) -> None:
-        super().start_from(sample, vote_logit)
+    def start_from(self, sample: Sequence[Features]) -> None:
         sentences, with_word = 1, np.zeros(WORD_BUCKETS)
         for features in sample:
             sentences += len(features["expert_bags"])

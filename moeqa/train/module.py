@@ -33,6 +33,10 @@ def to_tensors(examples: Sequence[Features]) -> Batch:
     return {name: torch.from_numpy(array) for name, array in collate(examples).items()}
 
 
+def _spread_over(examples: Sequence[Example]) -> list[Example]:
+    return [examples[row] for row in range(0, len(examples), 1 + len(examples) // _STARTING_SAMPLE)]
+
+
 class MixtureTraining(pl.LightningModule):
     """Each step takes a batch of every task. The best weights so far are part of the state, and so survive a kill.
 
@@ -44,21 +48,10 @@ class MixtureTraining(pl.LightningModule):
         self.config, self.inputs, self.tasks = config, inputs, {"training": training, "validation": validation}
         self._features = lru_cache(_REMEMBERED_EXAMPLES)(lambda split, task, row: inputs(self.tasks[split][task][row]))
         self.mixture = Mixture(config)
-        self._start_from(training)
+        self.mixture.start_from([example.features for task in training.values() for example in _spread_over(task)])
         self.best_mixture = Mixture(config).requires_grad_(False)
         self.best_loss = torch.nn.Buffer(torch.tensor(math.inf))
         self.noise = AnswerNoise(WORD_BUCKETS, PERSON_BUCKETS) if config.labels == "em" else None
-
-    def _start_from(self, training: Tasks) -> None:
-        sample = [
-            examples[row].features
-            for examples in training.values()
-            for row in range(0, len(examples), 1 + len(examples) // _STARTING_SAMPLE)
-        ]
-        shares = [(features["labels"] > 0).mean() for features in sample if len(features.get("labels", ()))]
-        # With a null expert, a vote is added to the prior, which already holds the share of yes.
-        odds = 1 if self.config.null_expert else (1 + sum(shares)) / (1 + len(shares) - sum(shares))
-        self.mixture.scorer.start_from(sample, math.log(odds))
 
     def train_dataloader(self) -> DataLoader[Any]:
         rng, size = np.random.default_rng([self.config.seed, self.current_epoch]), self.config.batch_size

@@ -46,8 +46,8 @@ def by_the_equations(weights, names, example):
         expertise, bias = weights["reviewers"][example["reviewer"][r]] if example["reviewer"][r] else (0, 0)
         signals = [example["signals"][r, SIGNALS.index(name)] for name in names]
         exp_v.append(math.exp(weights["signal_weights"] @ signals + eta @ (f_q * f_r) + expertise))
-        w = mu @ (f_q * f_r) + xi @ f_r + weights["scorer.vote_bias"]
-        yes.append(sigmoid(w * (1 + weights["rating_weight"] * example["rating"][r] + bias)))
+        w = mu @ (f_q * f_r) + xi @ f_r
+        yes.append(sigmoid(w * (1 + weights["rating_weight"] * example["rating"][r] + bias) + weights["vote_bias"]))
         shared = (np.sign(f_a) - np.sign(f_other)) * np.sign(f_r)
         beats.append(sigmoid(weights["scorer.match_scale"] * (rarity + mu_open) @ shared))
     return np.array([np.dot(exp_v, yes), np.dot(exp_v, beats)]) / sum(exp_v)

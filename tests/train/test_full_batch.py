@@ -43,5 +43,7 @@ def test_votes_start_at_the_share_of_yes(training_data):
     folds = folds_of(training_data, "moe")
     training, validation = folds.split()
     batch = to_tensors(list(map(folds.inputs, training[YES_NO])))
-    p_yes = MixtureTraining(folds.config, training, validation, folds.inputs).mixture(batch).logit.sigmoid()
+    outputs = MixtureTraining(folds.config, training, validation, folds.inputs).mixture(batch)
+    assert not outputs.votes.any()  # the share of yes is no sentence's doing
+    p_yes = outputs.logit.sigmoid()
     assert p_yes.mean().item() == pytest.approx((batch["labels"][batch["labels"] != 0] > 0).numpy().mean(), abs=0.01)
