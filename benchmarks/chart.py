@@ -1,38 +1,43 @@
-"""The README's chart: evidence ranking against the time of a question."""
+"""The README's chart: agreement with a careful reading against the time of a question."""
 
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.judged_sets import JudgedSet
-from benchmarks.peers import OURS, PLAIN, TUNED
+from benchmarks import verdicts
+from benchmarks.peers import JUDGING, OURS, PLAIN, TUNED
 from data_prep.public_sets import PublicSets
 from moeqa.evaluate.tables import Table, estimate_row
 from moeqa.networks.runtime import Network
-from moeqa.predict.folder import Model
 
 _LABELS = {
     OURS: "moeqa",
-    TUNED: "the same two models\nin int8 ONNX",
-    PLAIN: "sentence-transformers,\nretrieve and re-rank",
+    TUNED: "the same in\nint8 ONNX",
+    PLAIN: "retrieve and\nre-rank",
+    JUDGING: "retrieve, re-rank,\nthen flan-t5-base",
 }
+_TICKS = (30, 100, 300, 1000, 3000)
 
 
-def draw(sets: PublicSets, tuned_ranker: Network, milliseconds: dict[str, float], path: Path) -> Table:
-    judged = JudgedSet(list(sets.epqa()), Model())
-    scores = {OURS: judged.relevance(judged.model), TUNED: judged.peer(tuned_ranker), PLAIN: judged.peer()}
-    precision = {name: judged.mean_of(judged.found_at(own), judged.answerable) for name, own in scores.items()}
+def draw(sets: PublicSets, runs: Path, tuned_ranker: Network, milliseconds: dict[str, float]) -> Table:
+    figures = {
+        OURS: verdicts.our_metrics(sets, runs)["agreement"]["figures"],
+        TUNED: verdicts.peer_figures(sets, tuned_ranker, votes=False),
+        PLAIN: verdicts.peer_figures(sets, votes=False),
+        JUDGING: verdicts.peer_figures(sets),
+    }
+    agreement = {name: own["agreement"] for name, own in figures.items()}
     figure = Figure(figsize=(6.4, 3.2), layout="constrained")
     axes = figure.subplots()
-    for name, estimate in precision.items():
+    for name, estimate in agreement.items():
         x, y, colour = milliseconds[name], estimate["value"], "#1f5fbf" if name == OURS else "#6b7078"
         axes.errorbar(x, y, [[y - estimate["low"]], [estimate["high"] - y]], fmt="o", color=colour, capsize=3)
-        axes.annotate(
-            f"{_LABELS[name]}\n{x:.0f} ms", (x, y), (8, 0), textcoords="offset points", va="center", color=colour
-        )
-    axes.set(xlim=(0, 1.5 * milliseconds[PLAIN]), ylim=(0.55, 0.8), ylabel="Best evidence first (ePQA P@1)")
-    axes.set_xlabel("Median ms a question, on two cores. Bars are 95% intervals.")
+        label = f"{_LABELS[name]}\n{x:,.0f} ms"
+        axes.annotate(label, (x, y), (8, 0), textcoords="offset points", va="center", color=colour, fontsize=9)
+    axes.set(xscale="log", xlim=(0.6 * milliseconds[OURS], 4 * milliseconds[JUDGING]), ylim=(0.45, 0.75))
+    axes.set_xticks(_TICKS, map(str, _TICKS))
+    axes.set_xlabel("Median ms a question, on two cores (log scale). Bars are 95% intervals.")
+    axes.set_ylabel("Same verdict as a careful reading")
     axes.spines[["top", "right"]].set_visible(False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=150)
-    return Table(f"Drawn in {path}", ["", "ePQA P@1", "n"], [estimate_row(*item) for item in precision.items()])
+    figure.savefig(path := runs / "quality-latency.png", dpi=150)
+    return Table(f"Drawn in {path}", ["", "Agreement", "n"], [estimate_row(*item) for item in agreement.items()])

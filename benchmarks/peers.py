@@ -20,9 +20,8 @@ from moeqa.disk import cache_folder, staged_folder
 from moeqa.jobs import core_count
 from moeqa.networks.runtime import Network, TextOrPair, digest
 from moeqa.store.database import Store
-from moeqa.train.networks.export import export_graph
 
-OURS, PLAIN, TUNED = "moeqa", "peer", "tuned peer"
+OURS, PLAIN, TUNED, JUDGING = "moeqa", "peer", "int8 peer", "verdict peer"
 _PARTS = ("ids", "attention_mask", "type_ids")
 _RERANKED = 32
 _TOKENS_A_BATCH = 128  # the fastest of 128 to 2,048 on two cores
@@ -50,6 +49,11 @@ def plain_peer() -> Peer:
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     return Peer(SentenceTransformer(EMBEDDER).encode, CrossEncoder(RANKER).predict)
+
+
+def judge(peer: Peer, voter: Network, question: str, product_id: str) -> bool:
+    """The verdict peer: a language model's yes or no, given the peer's best five."""
+    return bool(voter([(question, "\n".join(peer.ask(question, product_id)))])[0, 0] > 0)
 
 
 def tuned_peer() -> Peer:
@@ -99,13 +103,21 @@ def _export(name: str, folder: Path) -> None:
     kind: Any = AutoModelForSequenceClassification if name == RANKER else AutoModel
     model = kind.from_pretrained(name, attn_implementation="eager").eval()
 
-    def forward(ids: torch.Tensor, mask: torch.Tensor, segments: torch.Tensor) -> torch.Tensor:
-        additive = (1.0 - mask.unsqueeze(1).unsqueeze(2).float()) * -10000.0
-        output = model(input_ids=ids, attention_mask=additive, token_type_ids=segments)[0]
-        return output if name == RANKER else torch.nn.functional.normalize((output * mask[..., None]).sum(1))
+    class Whole(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = model
 
-    example = {part: torch.ones(2, 7, dtype=torch.long) for part in _PARTS}
-    export_graph(model, forward, example, {part: [0, 1] for part in _PARTS}, ["output"], folder / "fp32.onnx")
+        def forward(self, ids: torch.Tensor, attention_mask: torch.Tensor, type_ids: torch.Tensor) -> torch.Tensor:
+            additive = (1.0 - attention_mask[:, None, None].float()) * -10000.0
+            output = self.model(input_ids=ids, attention_mask=additive, token_type_ids=type_ids)[0]
+            if name == RANKER:
+                return output
+            return torch.nn.functional.normalize((output * attention_mask[..., None]).sum(1))
+
+    example = tuple(torch.ones(2, 7, dtype=torch.long) for _ in _PARTS)
+    free = [dict.fromkeys((0, 1), torch.export.Dim.DYNAMIC)] * len(_PARTS)
+    torch.onnx.export(Whole().eval(), example, folder / "fp32.onnx", dynamic_shapes=free, external_data=False)
     sizes = {"num_heads": model.config.num_attention_heads, "hidden_size": model.config.hidden_size}
     optimize_model(str(folder / "fp32.onnx"), "bert", opt_level=0, **sizes).save_model_to_file(folder / "fp32.onnx")
     options = {"per_channel": True, "reduce_range": True, "extra_options": {"DefaultTensorType": 1}}
@@ -120,7 +132,7 @@ def _serve(store: Store) -> None:
     from fastapi import FastAPI
 
     peer, app = plain_peer(), FastAPI()
-    for product in (found["product_id"] for found in store.find_products(limit=-1)):
+    for product in (found["product_id"] for found in store.find_products(limit=-1)[0]):
         reviews = [encoded for encoded in store.reviews(product) if encoded.sentences]
         vectors = np.concatenate([encoded.codes for encoded in reviews], dtype=np.float32)
         sentences = [sentence for encoded in reviews for sentence in encoded.sentences]

@@ -13,6 +13,7 @@ from moeqa.train.networks.cached import CachedNetwork
 
 RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+JUDGE = "google/flan-t5-base"
 _PROMPT = "{sentence}\n{question} yes or no?"
 _BATCH = 32
 _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks import amazon, check_ablation, judged_sets, labelling, understanding, verdicts, votes
+from benchmarks import amazon, check_ablation, judged_sets, labelling, pins, understanding, verdicts, votes
 from data_prep.public_sets import PublicSets
 from moeqa.evaluate.tables import Table
 from moeqa.predict.folder import Model
 
 SECTIONS: dict[str, Callable[[PublicSets, Path], Iterator[Table]]] = {
     "verdicts": verdicts.tables,
+    "pins": pins.tables,
     "labels": lambda sets, _: labelling.tables(sets),
     "votes": lambda sets, _: votes.tables(sets.root / "crowd"),
     "amazon": lambda _, runs: amazon.AmazonBenchmark(runs).test_tables(),

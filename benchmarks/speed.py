@@ -5,7 +5,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -14,18 +13,15 @@ from typing import Any
 import httpx
 import numpy as np
 
-from benchmarks import chart, parity
-from benchmarks.peers import OURS, PLAIN, TUNED, plain_peer, tuned_peer
+from benchmarks import chart, large_products
+from benchmarks.peers import JUDGING, OURS, PLAIN, TUNED, judge, plain_peer, tuned_peer
 from benchmarks.processes import resident_mb, run_moeqa, server
+from benchmarks.public_models import JUDGE, Voter
 from benchmarks.torchserve import torchserve
 from benchmarks.workload import SIZES, Workload
 from data_prep.public_sets import PublicSets
 from moeqa import MoEQA
-from moeqa.analyse.checks import CHECKS, Case
-from moeqa.analyse.mentions import mentions
-from moeqa.analyse.question import analyse
 from moeqa.evaluate.tables import Table
-from moeqa.retrieve.experts import ProductExperts
 
 _QUESTIONS, _CLIENTS, _LARGE_STORE = 30, 16, 1_000_000
 _FIRST_QUESTION = "Is it any good?"
@@ -52,6 +48,7 @@ class SpeedRun:
         self.qa, self.peers = MoEQA.load(store=load.store), {PLAIN: plain_peer(), TUNED: tuned_peer()}
         self.askers: dict[str, Asker] = {OURS: lambda question, product: self.qa.ask(question, product_id=product)}
         self.askers |= {name: peer.ask for name, peer in self.peers.items()}
+        self.askers[JUDGING] = partial(judge, self.peers[PLAIN], Voter(JUDGE))
         self.summary: list[list[str]] = []
         self.latency: dict[str, np.ndarray] = {}  # ms, [size, median and p95]
 
@@ -103,7 +100,7 @@ class SpeedRun:
 
     def questions(self) -> Table:
         self._time(self.askers)
-        for name in (PLAIN, TUNED):
+        for name in (PLAIN, TUNED, JUDGING):
             for statistic, ratios in zip(("median", "p95"), (self.latency[name] / self.latency[OURS]).T, strict=True):
                 self.summary.append([f"A question, {statistic}, by size", f"{_joined(ratios, '{:.1f}x')} the {name}"])
         rates, store = {OURS: self._rate(self.askers[OURS])}, self.load.store
@@ -122,7 +119,13 @@ class SpeedRun:
         measured = f"{ratio:.1f}x the peer behind FastAPI; {share:.0%} of the in-process rate"
         self.summary.append([f"HTTP, {_CLIENTS} clients", measured])
 
-        self._time({"moeqa, count_all": lambda q, product: self.qa.ask(q, product_id=product, count_all=True)}, 6)
+        self._time({"moeqa, count_all": lambda q, product: self.qa.ask(q, product_id=product, count_all=True)}, 15)
+        # A store keeps a product's highlights, so each is timed once.
+        seconds = [
+            [_seconds(lambda p: self.qa.highlights(product_id=p), p) for p in own]
+            for own in self.load.products.values()
+        ]
+        self.latency["moeqa, highlights"] = 1000 * np.percentile(seconds, [50, 95], axis=1).T
 
         cold = "moeqa ask, from process start"
         self._time({cold: lambda q, product: run_moeqa("ask", "--store", store, "--product", product, "--", q)}, 9)
@@ -133,27 +136,6 @@ class SpeedRun:
         ]
         header = ["ms, median / p95", *self._sizes(), f"Requests/s, {_CLIENTS} clients"]
         return Table("A question on an indexed product", header, rows)
-
-    def checks(self) -> None:
-        featurize, spent = self.qa.model.featurize, np.zeros(2)
-        assert self.qa.store
-        experts = {product: ProductExperts(self.qa.store.reviews(product)) for product in self.load.reviews}
-
-        def analyse_and_check(question: str, shortlist: list[Any]) -> None:
-            analysis = analyse(question)
-            if featurize.answer_types and not analysis.is_yes_no and not analysis.answer_type:
-                featurize.answer_types(question, featurize.encoder)
-            for case in [Case(analysis, expert) for expert in shortlist]:
-                for name in featurize.checks:
-                    CHECKS[name](case)
-
-        for question, product in (job for size in SIZES for job in self.load.questions(size, _QUESTIONS, series=2)):
-            spent[0] += _seconds(self.askers[OURS], question, product)
-            shortlist = replace(featurize, reader=None)(question, experts[product]).experts
-            mentions.cache_clear()
-            spent[1] += _seconds(analyse_and_check, question, shortlist)
-        added = spent[1] / (spent[0] - spent[1])
-        self.summary.append(["Time that the analysis and checks add", f"{added:.0%}"])
 
     def memory(self) -> None:
         store, products = self.load.large_store(_LARGE_STORE)
@@ -178,21 +160,17 @@ def tables(sets: PublicSets, runs: Path, work: Path) -> Iterator[Table]:
     run = SpeedRun(Workload(sets, work))
     yield run.new_reviews()
     yield run.questions()
-    run.checks()
     run.memory()
     medians = {name: own[1, 0] for name, own in run.latency.items()}
-    yield chart.draw(sets, run.peers[TUNED].rank, medians, runs / "quality-latency.png")
-    if precision := parity.compare(sets, runs):
-        yield precision
+    yield chart.draw(sets, runs, run.peers[TUNED].rank, medians)
     yield Table("Summary", ["Work", "Measured"], run.summary)
+    yield from large_products.tables(sets, runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", type=Path, required=True, help="the folder of public data sets")
-    parser.add_argument(
-        "--runs", type=Path, default=Path("runs"), help="for the chart; may hold `make reproduce`'s work"
-    )
+    parser.add_argument("--runs", type=Path, default=Path("runs"), help="holds amazon-prepared, and gets the chart")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         for table in tables(PublicSets(args.sets), args.runs, Path(work)):

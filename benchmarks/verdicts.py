@@ -7,16 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.public_models import Ranker, Voter, cached
+from benchmarks.public_models import JUDGE, Ranker, Voter, cached
 from data_prep.pairs import FITTING_FOLDS
 from data_prep.public_sets import PublicSets
 from moeqa.disk import write_whole
 from moeqa.evaluate.agreement import verdict_figures
+from moeqa.evaluate.metrics import Metrics
 from moeqa.evaluate.run import evaluate_verdicts
-from moeqa.evaluate.statistics import Bootstrap, mean
+from moeqa.evaluate.statistics import Bootstrap, Estimate, mean
 from moeqa.evaluate.tables import AGREEMENT_ROWS, Table, estimate_row, overview
 from moeqa.ingest.verdicts import Reading, read_verdicts
 from moeqa.label.grammar import looks_yes_no
+from moeqa.networks.runtime import Network
 from moeqa.prepare.tables import fold_of
 from moeqa.train.labellers import fitted_question_typer
 from moeqa.train.verdicts import merit
@@ -24,16 +26,18 @@ from moeqa.train.verdicts import merit
 _BEST = 5
 
 
-def _peer_scores(readings: Sequence[Reading]) -> np.ndarray:
+def _peer_scores(readings: Sequence[Reading], ranker: Network, votes: bool) -> np.ndarray:
     """The ranker's best logit, and flan-t5's log-odds of yes. The peer is spared its search: it ranks the very
     sentences that the verdict was given on."""
-    logits = cached(Ranker())([(reading.question, text) for reading in readings for text in reading.sentences])[:, 0]
+    logits = cached(ranker)([(reading.question, text) for reading in readings for text in reading.sentences])[:, 0]
     ranks = np.split(logits, np.cumsum([len(reading.sentences) for reading in readings])[:-1])
+    if not votes:
+        return np.column_stack([[own.max() for own in ranks], np.zeros(len(ranks))])
     asked = [
         (reading.question, "\n".join(reading.sentences[row] for row in np.argsort(-own)[:_BEST]))
         for reading, own in zip(readings, ranks, strict=True)
     ]
-    return np.column_stack([[own.max() for own in ranks], cached(Voter("google/flan-t5-base"))(asked)[:, 0]])
+    return np.column_stack([[own.max() for own in ranks], cached(Voter(JUDGE))(asked)[:, 0]])
 
 
 def _peer_verdicts(
@@ -43,18 +47,16 @@ def _peer_verdicts(
     return np.select([relevance < relevant_from, odds >= yes_from, odds <= no_up_to], ["unknown", "yes", "no"], between)
 
 
-def peer_table(readings: Sequence[Reading]) -> Table:
-    """Its thresholds are fitted as moeqa's are."""
-    closed = [reading for reading in readings if reading.yes_no]
-    scores, wanted = _peer_scores(closed), np.array([reading.verdict for reading in closed])
+def peer_figures(sets: PublicSets, ranker: Network | None = None, votes: bool = True) -> dict[str, Estimate]:
+    """Its thresholds are fitted as moeqa's are. Without `votes`, it says yes wherever it finds evidence."""
+    closed = [reading for reading in read_verdicts(sets.root / "readings" / "verdicts.jsonl.gz") if reading.yes_no]
+    scores, wanted = _peer_scores(closed, ranker or Ranker(), votes), np.array([reading.verdict for reading in closed])
     fitting = np.array([fold_of(reading.product_id) in FITTING_FOLDS for reading in closed])
     relevances, odds = np.quantile(scores[fitting], np.linspace(0, 1, 21), axis=0).T
-    grid = combinations(relevances, odds, odds, ("unknown", "mixed"))
+    grid = combinations(relevances, np.unique(odds), np.unique(odds), ("unknown", "mixed"))
     best = max(grid, key=lambda rule: merit(_peer_verdicts(scores[fitting], *rule), wanted[fitting]))
     given = zip(closed, _peer_verdicts(scores, *best), fitting, strict=True)
-    figures = verdict_figures([(reading, verdict) for reading, verdict, fitted in given if not fitted])
-    rows = [estimate_row(AGREEMENT_ROWS[name], figure) for name, figure in figures.items()]
-    return Table("The flan-t5-base peer", ["", "Share", "n"], rows)
+    return verdict_figures([(reading, verdict) for reading, verdict, fitted in given if not fitted])
 
 
 def _question_type_table(sets: PublicSets) -> Table:
@@ -70,9 +72,14 @@ def _question_type_table(sets: PublicSets) -> Table:
     return Table("Question type, against the readings", ["Questions", "Classifier", "Grammar rules", "n"], rows)
 
 
-def tables(sets: PublicSets, runs: Path) -> Iterator[Table]:
+def our_metrics(sets: PublicSets, runs: Path) -> Metrics:
     reported = (group for group in sets.verdicts if fold_of(group["product_id"]) not in FITTING_FOLDS)
     write_whole(path := runs / "reported-verdicts.jsonl", "\n".join(map(json.dumps, reported)))
-    yield from overview(evaluate_verdicts(None, runs / "amazon-prepared", path, runs / "verdicts"))
-    yield peer_table(read_verdicts(sets.root / "readings" / "verdicts.jsonl.gz"))
+    return evaluate_verdicts(None, runs / "amazon-prepared", path, runs / "verdicts")
+
+
+def tables(sets: PublicSets, runs: Path) -> Iterator[Table]:
+    yield from overview(our_metrics(sets, runs))
+    rows = [estimate_row(AGREEMENT_ROWS[name], figure) for name, figure in peer_figures(sets).items()]
+    yield Table("The flan-t5-base peer", ["", "Share", "n"], rows)
     yield _question_type_table(sets)

@@ -41,3 +41,9 @@ def made_up_question_types() -> list[tuple[str, bool]]:
     """Model-written questions of a few words, which the readings lack, and whether yes or no answers each."""
     rows = (line.split("\t") for line in (LABELS / "short_questions.tsv").read_text("utf-8").splitlines())
     return [(question, kind == "yes_no") for kind, question in rows]
+
+
+def rewordings() -> dict[str, list[str]]:
+    """Model-written rewordings of the readings' questions, by the question's hash."""
+    rows = (line.split("\t") for line in (LABELS / "rewordings.tsv").read_text("utf-8").splitlines())
+    return {question: reworded for question, *reworded in rows}

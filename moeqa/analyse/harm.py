@@ -28,8 +28,7 @@ _HARM_WORDS = re.compile(
     r"|recall\w*|shards?|shatter\w*|collaps\w+|tipped over|trapped|infect\w+|pain\w*"
     r"|throat|stomach|lips|tongue|numb|faint\w*|passed out|unconscious|fever|concuss\w+|fractur\w+|sprain\w*|drown\w*"
     r"|(?:head|neck|fingers?|hands?|arms?|legs?|foot|paws?|hair) (?:\w+ )?(?:stuck|caught)|fell (?:off|out of|through)"
-    r"|broke (?:my|his|her)|hair (?:loss|fell)|paramedics?|icu|911|scorch\w*|ignit\w+|zap\w*)\b",
-    re.I,
+    r"|broke (?:my|his|her)|hair (?:loss|fell)|paramedics?|icu|911|scorch\w*|ignit\w+|zap\w*)\b"
 )
 
 
@@ -40,4 +39,4 @@ def side_of_harm(question: str) -> str | None:
 
 
 def may_report_harm(sentence: str) -> bool:
-    return bool(_HARM_WORDS.search(sentence))
+    return bool(_HARM_WORDS.search(sentence.lower()))

@@ -5,11 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from moeqa.networks.runtime import READER_HEADS, Network
+from moeqa.networks.runtime import RELEVANCE, VOTE, Network
 from moeqa.retrieve.terms import words
 
 Likeness = Literal["same", "opposite", "other"]
-RELEVANCE, VOTE = map(READER_HEADS.index, ("relevance", "vote"))
 _NEAR_ENOUGH_TO_READ = 0.3  # cosine
 _ALIKE_FROM, _CLEAR_SIDE = 1.0, 1.0  # logits
 

@@ -21,6 +21,7 @@ from moeqa.networks.word_table import WordTable
 
 ENCODER, READER = "encoder", "reader"
 READER_HEADS = ("relevance", "vote", "reply")
+RELEVANCE, VOTE, REPLY = range(len(READER_HEADS))
 MATRIX_SUFFIX, GRAPH_PREFIX = ".codes", "tower."  # of a weight's name
 TextOrPair = str | tuple[str, str]
 _TEXTS_A_JOB = 16
@@ -34,6 +35,10 @@ class Network(Protocol):
     def fingerprint(self) -> str: ...
 
     def __call__(self, inputs: Sequence[TextOrPair]) -> np.ndarray: ...
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, np.float64) / 2))
 
 
 def digest(content: bytes) -> str:

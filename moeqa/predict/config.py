@@ -82,6 +82,8 @@ class Config:
     encoder_teacher: str = _setting(
         "sentence-transformers/all-MiniLM-L6-v2", "the model that the encoder imitates", _NEW_ENCODER
     )
+    student_layers: int = _setting(0, "prune the trained reader to this many layers; 0 keeps it whole", _NEW_READER)
+    pretrain_batch: int = _setting(110, "pairs in a step", _PRETRAINING, ge=1)
     pretrain_passes: int = _setting(1, "passes over the pairs", _PRETRAINING, ge=1)
 
     test_fold: int = _setting(0, "the fold kept for evaluation, 0 to 4; -1 keeps none", ge=-1, lt=FOLDS)

@@ -14,9 +14,9 @@ from moeqa.analyse.checks import CHECKS, Case
 from moeqa.analyse.question import Analysis, analyse
 from moeqa.analyse.type_classifier import AnswerTypeClassifier
 from moeqa.ingest.reviews import ANSWER, DESCRIPTION, Review
-from moeqa.networks.runtime import Network, OnnxNetwork
+from moeqa.networks.runtime import RELEVANCE, REPLY, VOTE, Network, OnnxNetwork
 from moeqa.predict.config import Config
-from moeqa.predict.hearing import RELEVANCE, REPLY, VOTE, Hearing
+from moeqa.predict.hearing import Hearing
 from moeqa.retrieve.experts import Expert, ProductExperts
 from moeqa.retrieve.search import Found, Search
 from moeqa.retrieve.terms import bucket, rouge_l, search_terms, stem, words

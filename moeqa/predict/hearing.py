@@ -7,19 +7,14 @@ import numpy as np
 from moeqa.analyse.harm import HARM_QUESTION, may_report_harm, side_of_harm
 from moeqa.analyse.mentions import respelled
 from moeqa.jobs import batched
-from moeqa.networks.runtime import READER_HEADS, Network
+from moeqa.networks.runtime import READER_HEADS, RELEVANCE, VOTE, Network, sigmoid
 from moeqa.predict.verdict import VerdictRule, leanings
 from moeqa.retrieve.search import Search
 
-RELEVANCE, VOTE, REPLY = map(READER_HEADS.index, ("relevance", "vote", "reply"))
 _SENTENCES_A_ROUND, _LATER_ROUNDS = 8, 3
 _CROWDED, _DISPUTED = 0.75, 0.25  # shares of a round that take a side, and that take the less usual one
 _FAINTEST_HARM = 0.2  # to miss a report is worse than to show a doubtful one
 _MOST_SUSPECTS = 400  # sentences with a word of harm; only products of thousands of reviews have more
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits, np.float64) / 2))
 
 
 def _sides(logits: np.ndarray, faintest: float = VerdictRule.faintest) -> np.ndarray:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from moeqa.analyse.checks import INDECISIVE
+from moeqa.networks.runtime import sigmoid
 from moeqa.predict.config import Config
 from moeqa.predict.features import SIGNALS, Features
-from moeqa.predict.hearing import sigmoid
 from moeqa.predict.verdict import Side, Testimony, Verdict, VerdictRule, leanings
 
 # `p_yes` also rests on the question's wording, and must not point away from the verdict.

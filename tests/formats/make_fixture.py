@@ -20,7 +20,6 @@ from moeqa import MoEQA
 from moeqa.cli.main import main
 from moeqa.ingest.judged import Candidate, JudgedQuestion, write_judged
 from moeqa.prepare.tables import Prepared
-from moeqa.train.networks import losses
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -51,13 +50,13 @@ def write_fixture():
     shop = runpy.run_path(str(EXAMPLES / "make_training_shop.py"))
     shop["write_shop"](Path("shop"), products=20)
     write_tiny_base(shop["FACTS"])
-    losses._CHARS_A_STEP = 1
     shutil.copy(EXAMPLES / "reviews.csv", ".")
     run("index reviews.csv --store out/shop.db")
     run("prepare --questions shop/questions.csv --reviews shop/reviews.csv --out out/data")
     run(
         "train --data out/data --out out/model --subjective "
-        "--pretrain base --reader-base base --encoder-teacher base --pretrain-passes 60 --reader-learning-rate 5e-3"
+        "--pretrain base --reader-base base --encoder-teacher base --pretrain-batch 4 --pretrain-passes 60 "
+        "--reader-learning-rate 5e-3"
     )
     shutil.rmtree("out/data/cache")
     reviews = [f"{sides[number % 2]}." for number, sides in enumerate(shop["FACTS"].values())]

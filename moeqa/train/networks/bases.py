@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -11,48 +10,39 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from moeqa.errors import InputError
-from moeqa.networks.products import read_product_marks
 from moeqa.networks.runtime import READER, READER_HEADS, OnnxNetwork
 from moeqa.networks.word_table import WordTable
 from moeqa.predict.folder import model_path
 from moeqa.train.networks.export import MAX_TOKENS, base_model
-from moeqa.train.networks.in_torch import load_tower
-from moeqa.train.networks.towers import Encoder, Reader, Tower
+from moeqa.train.networks.in_torch import load_network
+from moeqa.train.networks.towers import Encoder, Reader, Speller, WholeNetwork
 
 _ENCODER_LAYERS = 2
 _COMMONEST_PIECES = 56_000
 _RELATIVE_POSITIONS = 32
 _SOFTER = 0.4  # a base's logits are far surer than it should be on reviews
-_LOADING: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
 
 
-@dataclass(frozen=True)
-class Base:
-    tower: Tower
-    words: WordTable  # frozen, and trained on as it will be stored
-    tokenizer: Tokenizer
-    product_marks: frozenset[str] = frozenset()  # what it has seen already
-
-
-def reader_base(name: str, texts: Iterable[str]) -> Base:
+def reader_base(name: str, texts: Iterable[str]) -> WholeNetwork:
     if (model_path(name) / f"{READER}.onnx").is_file():
         stored = OnnxNetwork(model_path(name), READER)
         if stored.architecture is None:
             raise InputError(f"the reader of {name} is of format 1, and cannot train further; name its base model")
-        marks = read_product_marks(stored.folder, f"{READER}.products")
-        return Base(load_tower(stored), stored.words, stored.tokenizer, marks)
-    model = base_model(AutoModelForSequenceClassification.from_pretrained, name, **_LOADING)
+        return load_network(stored, to_train=True)
+    model = base_model(AutoModelForSequenceClassification.from_pretrained, name, dtype=torch.float32)
+    # An entailment model has learned to read the premise first, and a ranker the query.
+    is_ranker = model.config.num_labels == 1
     _give_reader_heads(model)
     _narrow_relative_positions(model)
     words, tokenizer = _vocabulary(name, model, texts)
-    return Base(Reader(model), words, tokenizer)
+    return WholeNetwork(Reader(model), words, Speller(tokenizer, sentence_first=not is_ranker))
 
 
-def encoder_base(name: str, width: int, texts: Iterable[str]) -> Base:
+def encoder_base(name: str, width: int, texts: Iterable[str]) -> WholeNetwork:
     """The first layers of the teacher."""
-    model = base_model(AutoModel.from_pretrained, name, num_hidden_layers=_ENCODER_LAYERS, **_LOADING)
+    model = base_model(AutoModel.from_pretrained, name, num_hidden_layers=_ENCODER_LAYERS, dtype=torch.float32)
     words, tokenizer = _vocabulary(name, model, texts)
-    return Base(Encoder(model, width), words, tokenizer)
+    return WholeNetwork(Encoder(model, width), words, Speller(tokenizer, sentence_first=False))
 
 
 def _give_reader_heads(model: Any) -> None:

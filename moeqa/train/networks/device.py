@@ -17,6 +17,6 @@ def on_gpu(network: OnnxNetwork) -> Network:
     """The same weights on the GPU, where there is one and torch can load them. Otherwise `network` itself."""
     if network.architecture is None or not has_bf16_gpu():
         return network
-    from moeqa.train.networks.in_torch import TorchNetwork, load_tower
+    from moeqa.train.networks.in_torch import TorchNetwork
 
-    return TorchNetwork(load_tower(network), network, "cuda", bf16=True)
+    return TorchNetwork(network, "cuda", bf16=True)

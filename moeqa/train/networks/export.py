@@ -14,15 +14,15 @@ from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
 from onnx.external_data_helper import set_external_data
 from safetensors import numpy as safetensors
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from moeqa.disk import cache_folder, staged_folder, write_whole
-from moeqa.errors import MoEQAError
+from moeqa.errors import InputError, MoEQAError
 from moeqa.networks.runtime import ENCODER, GRAPH_PREFIX, MATRIX_SUFFIX, OnnxNetwork, digest
 from moeqa.networks.word_table import WordTable
+from moeqa.train.networks.folding import folded
 from moeqa.train.networks.int8 import quantised
-from moeqa.train.networks.towers import Encoder, ForeignEncoder, Reader, Tower
+from moeqa.train.networks.towers import Encoder, ForeignEncoder, Reader, Speller, Tower, WholeNetwork
 
 MAX_TOKENS = 128
 
@@ -68,11 +68,13 @@ def export_graph(
         )
 
 
-def export_network(tower: Tower, words: WordTable, tokenizer: Tokenizer, folder: Path, role: str) -> None:
+def export_network(network: WholeNetwork, folder: Path, role: str) -> None:
     """The graph reads one text. Its matrices stand in a safetensors file, from which torch can load them too."""
+    tower, words = network.tower, WordTable.quantise(network.words.weight.detach().numpy())
+    tower.transformer.set_attn_implementation("eager")
     ids = torch.arange(7)
     example = torch.from_numpy(words.lookup(ids.numpy())), ids * 0
-    stored = quantised(tower.eval())
+    stored = quantised(folded(tower.eval()))
     length = torch.export.Dim.DYNAMIC
     with warnings.catch_warnings(action="ignore"), _quiet_loggers(), torch.no_grad():
         program: Any = torch.onnx.export(
@@ -87,12 +89,15 @@ def export_network(tower: Tower, words: WordTable, tokenizer: Tokenizer, folder:
     for part in (*graph.graph.node, *graph.graph.value_info, *graph.graph.input, *graph.graph.output, graph.graph):
         part.ClearField("metadata_props")  # stack traces, with this machine's paths
 
-    spec: dict[str, Any] = {"max_tokens": MAX_TOKENS, "width": width, "sentence_first": True}
+    spec: dict[str, Any] = {"max_tokens": MAX_TOKENS, "width": width, "sentence_first": network.spell.sentence_first}
     spec["matrices"] = [matrix.name.removeprefix(GRAPH_PREFIX) for matrix in matrices]
     if isinstance(tower, Encoder | Reader):
         spec["architecture"] = tower.transformer.config.to_diff_dict()
     files = {f"{role}.onnx": graph.SerializeToString(), f"{role}.safetensors": safetensors.save(weights)}
-    shared = {"words": (words.to_bytes(), "safetensors"), "tokenizer": (tokenizer.to_str().encode(), "json")}
+    shared = {
+        "words": (words.to_bytes(), "safetensors"),
+        "tokenizer": (network.spell.tokenizer.to_str().encode(), "json"),
+    }
     for part, (content, suffix) in shared.items():
         spec[part] = f"{part}-{digest(content)}.{suffix}"
         files[spec[part]] = content
@@ -128,7 +133,7 @@ def base_model(load: Callable[..., Any], name: str, **options: Any) -> Any:
 
 
 def sentence_transformer(name: str) -> OnnxNetwork:
-    """Any sentence-transformers model, by name or folder, exported once into the cache."""
+    """A sentence-transformers model, by name or folder, exported once into the cache."""
     local_files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
     identity = repr([name, *((file.name, file.stat().st_mtime_ns) for file in local_files)])
     folder = cache_folder() / "encoders" / digest(identity.encode())
@@ -141,9 +146,12 @@ def sentence_transformer(name: str) -> OnnxNetwork:
 def _export_sentence_transformer(name: str, folder: Path) -> None:
     from sentence_transformers import SentenceTransformer
 
-    model = base_model(SentenceTransformer, name, device="cpu", model_kwargs={"attn_implementation": "eager"}).eval()
+    model = base_model(SentenceTransformer, name, device="cpu").eval()
     first, *pooling = list(model)
+    if not hasattr(first, "auto_model") or any(model.prompts.values()):
+        raise InputError(f"{name} is a static or a prompted model; choose a transformer that needs no prompt")
     transformer: Any = first.auto_model
     words = WordTable.quantise(transformer.get_input_embeddings().weight.detach().numpy())
+    spell = Speller(model.tokenizer.backend_tokenizer, sentence_first=False)
     with staged_folder(folder) as staging:
-        export_network(ForeignEncoder(transformer, pooling), words, model.tokenizer.backend_tokenizer, staging, ENCODER)
+        export_network(WholeNetwork(ForeignEncoder(transformer, pooling), words, spell), staging, ENCODER)

@@ -41,9 +41,14 @@ def quantised(module: Module) -> Module:
     return module
 
 
-def dequantised(stored: dict[str, np.ndarray]) -> dict[str, Tensor]:
-    """The state of a quantised module, as the state of the original."""
+def dequantised(stored: dict[str, np.ndarray], dithered: bool = False) -> dict[str, Tensor]:
+    """The state of a quantised module, as the state of the original.
+
+    Further training needs the weights `dithered` within their steps, or the next rounding undoes every small change.
+    """
     state = {name: torch.tensor(array) for name, array in stored.items()}
     for layer in [name.removesuffix(MATRIX_SUFFIX) for name in state if name.endswith(MATRIX_SUFFIX)]:
-        state[f"{layer}.weight"] = (state.pop(layer + MATRIX_SUFFIX) * state.pop(f"{layer}.scales")).T
+        codes = state.pop(layer + MATRIX_SUFFIX)
+        noise = torch.rand(codes.shape) - 0.5 if dithered else 0
+        state[f"{layer}.weight"] = ((codes + noise) * state.pop(f"{layer}.scales")).T
     return state

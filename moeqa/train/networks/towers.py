@@ -1,29 +1,18 @@
-"""The encoder and the reader in torch, around any transformers encoder. Their word vectors are in a WordTable."""
+"""The encoder and the reader in torch, around any transformers encoder. Their word vectors stand apart."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Encoding
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification
 
-from moeqa.networks.runtime import READER
+from moeqa.networks.runtime import READER, TextOrPair
 from moeqa.networks.word_table import WordTable
-
-Padded = dict[str, Tensor]
-
-
-def padded(texts: Sequence[Encoding], words: WordTable) -> Padded:
-    """A tower's arguments."""
-    grid = np.zeros((3, len(texts), max(map(len, texts))), np.int64)
-    for row, text in enumerate(texts):
-        grid[:, row, : len(text)] = text.ids, text.type_ids, text.attention_mask
-    ids, segments, mask = grid
-    vectors = words.lookup(ids.ravel()).reshape(*ids.shape, -1)
-    return {"words": torch.from_numpy(vectors), "segments": torch.from_numpy(segments), "mask": torch.from_numpy(mask)}
 
 
 class Tower(nn.Module):
@@ -43,8 +32,18 @@ class Tower(nn.Module):
 class Reader(Tower):
     """A cross-encoder whose labels are READER_HEADS."""
 
+    def __init__(self, transformer: Any) -> None:
+        super().__init__(transformer)
+        if transformer.config.model_type in ("bert", "deberta-v2"):
+            # The heads see only the first token, so the last layer can drop the others once it has attended to them.
+            transformer.base_model.encoder.layer[-1].attention.output.register_forward_pre_hook(_first_tokens)
+
     def forward(self, words: Tensor, segments: Tensor, mask: Tensor | None = None) -> Tensor:
         return self._transformed(words, segments, mask)
+
+
+def _first_tokens(_module: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    return tuple(tokens[:, :1] for tokens in inputs)
 
 
 class Encoder(Tower):
@@ -78,3 +77,35 @@ def blank_tower(role: str, architecture: dict[str, Any], width: int) -> Encoder 
     if role == READER:
         return Reader(AutoModelForSequenceClassification.from_config(**options))
     return Encoder(AutoModel.from_config(**options), width)
+
+
+@dataclass(frozen=True)
+class Speller:
+    """Texts to a tower's tokens."""
+
+    tokenizer: Tokenizer
+    sentence_first: bool
+
+    def __call__(self, inputs: Sequence[TextOrPair]) -> Tensor:
+        """[3, B, T]: ids, segment ids and the padding mask."""
+        ordered = [text if isinstance(text, str) or not self.sentence_first else text[::-1] for text in inputs]
+        texts = self.tokenizer.encode_batch_fast(ordered)
+        grid = np.zeros((3, len(texts), max(map(len, texts))), np.int64)
+        for row, text in enumerate(texts):
+            grid[:, row, : len(text)] = text.ids, text.type_ids, text.attention_mask
+        return torch.from_numpy(grid)
+
+
+class WholeNetwork(nn.Module):
+    """A tower with its word vectors, which are frozen as they will be stored."""
+
+    def __init__(self, tower: Tower, words: WordTable, spell: Speller, marks: frozenset[str] = frozenset()) -> None:
+        super().__init__()
+        self.tower, self.spell = tower, spell
+        self.words = nn.Embedding.from_pretrained(torch.from_numpy(words.lookup(np.arange(len(words.codes)))))
+        self.product_marks = marks  # of what it has seen already
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        ids, segments, mask = tokens
+        output: Tensor = self.tower(self.words(ids), segments, mask)
+        return output.float()

@@ -2,31 +2,21 @@
 
 import numpy as np
 import pytest
-import torch
 
 from moeqa.train.networks import device
 from moeqa.train.networks.export import sentence_transformer
-from moeqa.train.networks.in_torch import TorchNetwork, load_tower
-from moeqa.train.networks.towers import padded
+from moeqa.train.networks.in_torch import TorchNetwork
 
 TEXTS = ["The strap broke.", "It holds two litres of water and keeps them cold all day long.", "No.", "[SEP] 🙂"]
 
 
 @pytest.mark.parametrize("bf16", [False, True])
 def test_stored_networks_agree_with_their_graphs(qa, bf16):
-    encoder, reader = (TorchNetwork(load_tower(n), n, "cpu", bf16) for n in (qa.model.encoder, qa.model.reader))
+    encoder, reader = (TorchNetwork(n, "cpu", bf16) for n in (qa.model.encoder, qa.model.reader))
     pairs = [("Is the strap strong?", text) for text in TEXTS]
     assert (encoder(TEXTS) * qa.model.encoder(TEXTS)).sum(1).min() > 0.99
     np.testing.assert_allclose(reader(pairs), qa.model.reader(pairs), atol=0.4)
     assert encoder([]).shape == qa.model.encoder([]).shape
-
-
-def test_the_towers_keep_to_one_device(qa):
-    for network in (qa.model.encoder, qa.model.reader):
-        batch = padded(list(map(network.tokens, TEXTS)), network.words)
-        # transformers reads a mask's values, which this device lacks.
-        output = load_tower(network).to("meta")(batch["words"].to("meta"), batch["segments"].to("meta"))
-        assert output.device == torch.device("meta")
 
 
 def test_other_encoders_stay_on_the_cpu(monkeypatch):
