@@ -27,15 +27,6 @@ from moeqa.train.networks.towers import Encoder, ForeignEncoder, Reader, Speller
 MAX_TOKENS = 128
 
 
-class _Traceable(nn.Module):
-    def __init__(self, owner: nn.Module, function: Callable[..., Any]) -> None:
-        super().__init__()
-        self.owner, self.function = owner, function
-
-    def forward(self, *inputs: Tensor) -> Any:
-        return self.function(*inputs)
-
-
 class _OneText(nn.Module):
     def __init__(self, tower: Tower) -> None:
         super().__init__()
@@ -44,28 +35,6 @@ class _OneText(nn.Module):
     def forward(self, words: Tensor, segments: Tensor) -> Tensor:
         output: Tensor = self.tower(words[None], segments[None])[0]
         return output
-
-
-def export_graph(
-    owner: nn.Module,
-    function: Callable[..., Any],
-    example: dict[str, Tensor],
-    free_axes: dict[str, list[int]],
-    outputs: list[str],
-    path: Path,
-) -> None:
-    """Traces `function`, which uses the weights of `owner`, with `example` as its positional arguments."""
-    with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        torch.onnx.export(
-            _Traceable(owner, function).eval(),
-            tuple(example.values()),
-            str(path),
-            input_names=list(example),
-            output_names=outputs,
-            dynamic_axes=free_axes,
-            opset_version=17,
-            dynamo=False,
-        )
 
 
 def export_network(network: WholeNetwork, folder: Path, role: str) -> None:

@@ -58,14 +58,9 @@ class Pairs:
         # Long pairs come fewer to a step, so that no step takes much more memory than the rest.
         usual = 1.3 * np.average(longest, weights=counts) + 1
         costs = counts * (longest / usual).clip(1, 4)
-        for shuffled in _in_runs(
-            rng.permutation(len(starts)), math.ceil(_STEPS_SORTED_TOGETHER * size / counts.mean())
-        ):
+        groups_sorted = math.ceil(_STEPS_SORTED_TOGETHER * size / counts.mean())
+        for shuffled in np.split(rng.permutation(len(starts)), range(groups_sorted, len(starts), groups_sorted)):
             by_length = shuffled[longest[shuffled].argsort()]
             for groups in np.split(by_length, np.flatnonzero(np.diff(costs[by_length].cumsum() // size)) + 1):
                 own = counts[groups]
                 yield np.repeat(starts[groups] - own.cumsum() + own, own) + np.arange(own.sum())
-
-
-def _in_runs(rows: np.ndarray, size: int) -> list[np.ndarray]:
-    return np.split(rows, range(size, len(rows), size))
