@@ -6,8 +6,6 @@ from typing import NamedTuple
 from moeqa.store.connection import StoreFile
 from moeqa.store.rows import id_of, product_named
 
-_CREATE = "CREATE TABLE IF NOT EXISTS own_questions (question TEXT NOT NULL, product_id TEXT)"
-_EXISTS = "SELECT 1 FROM sqlite_master WHERE name = 'own_questions'"
 _ALL = "SELECT question, product_id FROM own_questions ORDER BY rowid"
 _ADD = "INSERT INTO own_questions VALUES (?, ?)"
 _CLEAR = ("DELETE FROM own_questions", "DELETE FROM highlights")
@@ -24,7 +22,7 @@ class OwnQuestions:
 
     def all(self) -> list[OwnQuestion]:
         with self._file.transaction() as database:
-            return list(map(OwnQuestion._make, database.execute(_ALL))) if database.execute(_EXISTS).fetchone() else []
+            return list(map(OwnQuestion._make, database.execute(_ALL)))
 
     def of(self, product: str) -> list[str]:
         with self._file.transaction() as database:
@@ -34,7 +32,6 @@ class OwnQuestions:
     def replace(self, questions: Iterable[OwnQuestion]) -> None:
         """Other questions than before end every product's highlights."""
         with self._file.transaction(write=True) as database:
-            database.execute(_CREATE)
             named = ((question, product and product_named(database, product)[0]) for question, product in questions)
             rows = list(dict.fromkeys(named))
             if rows != database.execute(_ALL).fetchall():
