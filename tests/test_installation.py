@@ -94,7 +94,7 @@ def test_a_copy_installed_from_git_trains(root, training_data, tmp_path):
         pytest.skip("this copy is not a git repository")
     alone = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index", f"--target={tmp_path / 'site'}"]
     subprocess.run([sys.executable, "-m", "pip", "install", *alone, f"git+{root.as_uri()}"], check=True)
-    variables = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "MOEQA_CACHE": os.devnull}
+    variables = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "MOEQA_CACHE": str(tmp_path / "cache")}
 
     def python(*arguments):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=variables, text=True)
