@@ -1,4 +1,4 @@
-"""Readers for the public data sets. docs/training.md gives the folder layout and the sources."""
+"""Readers for the public data sets. docs/rebuilding.md gives the folder layout and the sources."""
 
 import ast
 import csv

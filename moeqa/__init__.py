@@ -10,7 +10,7 @@ from moeqa.errors import InputError, LimitError, MoEQAError, UnknownProductError
 if TYPE_CHECKING:
     from moeqa.answer.engine import MoEQA
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Answer", "Evidence", "Highlight", "InputError", "LimitError", "MoEQA", "MoEQAError", "UnknownProductError"]
 
 # Here, since every entry point and every worker process passes this line before it imports a dependency.

@@ -55,7 +55,7 @@ class MoEQA:
             raise InputError(f"top_k must be a whole number from 1 to {limits.TOP_K}")
         if min_relevance is not None and not (isinstance(min_relevance, Real) and 0 <= min_relevance <= 1):
             raise InputError("min_relevance must be a number from 0 to 1")
-        question, product = _clean_question(question), self._experts(reviews, product_id)
+        question, product = _clean_question(question), self.experts(reviews, product_id)
         pins = self._store.pins.of(self._stored_id(product_id)) if reviews is None else []
         pinned = pinned_answer(self.model, question, pins, product.reviews)
         return pinned or self._answer(product, question, top_k, min_relevance, count_all)
@@ -63,7 +63,7 @@ class MoEQA:
     def highlights(self, reviews: Reviews | None = None, product_id: str | None = None) -> list[Highlight]:
         """The questions that the reviews settle, most talked about first. A stored product's are computed once."""
         if reviews is not None:
-            return self._choose(self._experts(reviews, product_id), [])
+            return self._choose(self.experts(reviews, product_id), [])
         product_id = self._stored_id(product_id)
         kept = self._keeper.get(product_id)
         return self._with_pins(
@@ -92,7 +92,7 @@ class MoEQA:
         if not all(isinstance(text, str) for text in texts):
             raise InputError("candidates must be a list of strings")
         question, answers = _clean_question(question), [text_of(text).replace("\n", " ") for text in texts]
-        featured = self.model.featurize(question, self._experts(reviews, product_id), answers)
+        featured = self.model.featurize(question, self.experts(reviews, product_id), answers)
         return [round(score, 5) for score in self.model.predict(question, featured.features).answer_scores.tolist()]
 
     def _answer(
@@ -122,7 +122,7 @@ class MoEQA:
 
     @cached_property
     def _keeper(self) -> Keeper:
-        return Keeper(self.model, self._store, lambda name, own: self._choose(self._experts(None, name), own))
+        return Keeper(self.model, self._store, lambda name, own: self._choose(self.experts(None, name), own))
 
     @property
     def _store(self) -> Store:
@@ -133,7 +133,8 @@ class MoEQA:
     def _stored_id(self, product_id: str | None) -> str:
         return parse_id(product_id) or self._store.only_product()
 
-    def _experts(self, reviews: Reviews | None, product_id: str | None) -> ProductExperts:
+    def experts(self, reviews: Reviews | None, product_id: str | None) -> ProductExperts:
+        """The product, ready to be searched. It stays in memory for the next question."""
         if reviews is None:
             return self._shelf.stored(self._store, self._stored_id(product_id))
         product_id = parse_id(product_id)

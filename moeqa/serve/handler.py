@@ -38,7 +38,7 @@ class Handler:
 
     def load(self, question: AskRequest) -> Failure | None:
         """Brings a stored product into memory, ahead of `inference`."""
-        loaded = guarded(lambda product_id: self.qa._experts(None, product_id), question.product_id)
+        loaded = guarded(lambda product_id: self.qa.experts(None, product_id), question.product_id)
         return loaded if isinstance(loaded, Failure) else None
 
     def inference(self, questions: Sequence[AskRequest | Failure]) -> list[Answer | Failure]:
