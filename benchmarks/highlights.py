@@ -1,6 +1,6 @@
 """Highlights of 30 real products that no reading names: python -m benchmarks.highlights --sets FOLDER
 
-highlights.tsv has, for a product and a question, the verdict that its reviews give, or "unsuited". These are
+labels/highlights.tsv has, for a product and a question, the verdict that its reviews give, or "unsuited". These are
 model-labelled by the readings' guide: mixed is where over a quarter of the customers who speak, and at least
 two, dissent. A highlight without a label is listed, and counts as wrong.
 """
@@ -21,7 +21,7 @@ from moeqa import MoEQA
 from moeqa.evaluate.statistics import Bootstrap, mean
 from moeqa.evaluate.tables import Table, estimate_row
 
-LABELS = Path(__file__).with_suffix(".tsv")
+LABELS = Path(__file__).with_name("labels") / "highlights.tsv"
 REPORTED, FEWEST_REVIEWS = 30, 25
 Products = dict[str, list[dict]]
 

@@ -35,7 +35,7 @@ def test_the_weights_stay_small():
     assert max(sizes) < 50_000_000
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/asking.md", "docs/training.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/asking.md", "docs/highlights.md", "docs/training.md"])
 def test_the_python_examples_run(page, capsys):
     for example in blocks(page, "python"):
         exec(example, {})

@@ -1,6 +1,7 @@
 """Whether two questions ask the same thing. The reader learns this beside its main job."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -16,6 +17,12 @@ _ALIKE_FROM, _CLEAR_SIDE = 1.0, 1.0  # logits
 def as_earlier_question(question: str) -> str:
     """What the reader gets in the place of a sentence: its relevance is one subject, and its vote one direction."""
     return f"Asked before: {question}"
+
+
+@lru_cache(2**14)
+def remembered_vector(encoder: Network, question: str) -> np.ndarray:
+    """For the questions that come again and again: pinned ones, and those of highlights."""
+    return np.asarray(encoder([question])[0])
 
 
 def likenesses(

@@ -9,14 +9,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from moeqa.analyse.language import looks_foreign
-from moeqa.analyse.meaning import likenesses
+from moeqa.analyse.meaning import likenesses, remembered_vector
 from moeqa.analyse.measures import COUNT, measures
 from moeqa.analyse.mentions import mentions
 from moeqa.analyse.question import analyse
 from moeqa.answer.compose import compose
 from moeqa.answer.results import PIN_PREFIX, SHOP, Answer, Evidence, Tally
 from moeqa.label.question_type import is_yes_no
-from moeqa.networks.runtime import Network
 from moeqa.predict.folder import Model, model_path
 from moeqa.retrieve.experts import ProductExperts
 from moeqa.retrieve.terms import words
@@ -63,7 +62,7 @@ def matching_pin(model: Model, question: str, pins: Sequence[Pin]) -> Match | No
         return None
     judge = model if model.folder == model_path(None) else _shipped_model()
     assert judge.reader is not None
-    vectors = [_pinned_vector(judge.encoder, pin.question) for pin in possible]
+    vectors = [remembered_vector(judge.encoder, pin.question) for pin in possible]
     cosines = np.einsum("nd,d->n", vectors, judge.encoder([analysis.text])[0])
     found = likenesses(analysis.text, [pin.question for pin in possible], cosines, judge.reader)
     matches = [
@@ -92,11 +91,6 @@ def _particulars(question: str) -> tuple[object, ...]:
 
 
 _pinned_particulars = lru_cache(_PINS_KEPT_READY)(_particulars)
-
-
-@lru_cache(_PINS_KEPT_READY)
-def _pinned_vector(encoder: Network, question: str) -> np.ndarray:
-    return np.asarray(encoder([question])[0])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""moeqa ask."""
+"""moeqa ask. What only files need is imported late, so that one question to a store starts quickly."""
 
 import argparse
 import csv
@@ -13,19 +13,14 @@ from pathlib import Path
 from typing import Any, TextIO
 from uuid import uuid4
 
-from tqdm import tqdm
-
 from moeqa.answer.engine import MoEQA
 from moeqa.answer.results import Answer
 from moeqa.cli.options import add_columns, add_model, add_ray
-from moeqa.cli.render import TABLE_COLUMNS, answer_text, print_problems, table_row
+from moeqa.cli.render import TABLE_COLUMNS, answer_text, table_row
 from moeqa.disk import staged_file
 from moeqa.errors import InputError, MoEQAError, several_products, unknown_product
-from moeqa.ingest.columns import Columns
-from moeqa.ingest.files import FileLoader
 from moeqa.ingest.reviews import Review
 from moeqa.jobs import batched, run_jobs
-from moeqa.store.unstored import reviews_by_product
 
 _QUESTIONS_A_JOB = 32
 
@@ -61,14 +56,17 @@ def ask(args: argparse.Namespace) -> None:
     if args.questions is None:
         answer = _Asker.of(args, {args.product}).ask(args.question, args.product)
         print(json.dumps(answer.to_dict(), indent=2) if args.json else answer_text(answer))
-        return
+    else:
+        _ask_all(args)
+
+
+def _ask_all(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from moeqa.cli.loading import load_questions
+
     own_columns = {name: column for name, column in args.column if args.store or name == "question"}
-    # Questions that await an answer are often not published yet.
-    loader = FileLoader(Columns({"status": "", "published": "", **own_columns}), needs_product=False)
-    threads = list(loader.threads(args.questions))
-    print_problems(loader.log)
-    if not threads:
-        raise InputError(f"{args.questions} holds no questions; name their column with --column question=COLUMN")
+    threads = load_questions(args.questions, own_columns)
     questions = [(thread.question, thread.product_id or args.product) for thread in threads]
     asker = _Asker.of(args, {product for _, product in questions})
     answered = chain.from_iterable(run_jobs(asker.rows, batched(questions, _QUESTIONS_A_JOB), args.ray))
@@ -101,8 +99,12 @@ class _Asker:
 
     @classmethod
     def of(cls, args: argparse.Namespace, products: set[str | None]) -> "_Asker":
-        columns = Columns({name: column for name, column in args.column if name != "question"})
-        by_product = None if args.store else _read_reviews(args.reviews, columns, products)
+        by_product = None
+        if args.reviews:
+            from moeqa.cli.loading import load_reviews
+
+            columns = {name: column for name, column in args.column if name != "question"}
+            by_product = load_reviews(args.reviews, columns, products)
         model, store = (path and path.expanduser().absolute() for path in (args.model, args.store))
         options = {name: getattr(args, name) for name in ("top_k", "min_relevance", "count_all")}
         asker = cls(model, store, options, by_product)
@@ -131,16 +133,6 @@ class _Asker:
                 outcome = {"error": str(error)}
             rows.append({"product_id": product, "question": question, **outcome})
         return rows
-
-
-def _read_reviews(paths: list[Path], columns: Columns, wanted: set[str | None]) -> dict[str | None, list[Review]]:
-    loader = FileLoader(columns, needs_product=False)
-    by_product = reviews_by_product(paths, loader, wanted)
-    if None in by_product and len(by_product) > 1:
-        for _ in by_product.pop(None):
-            loader.log.skip("no product id", paths[0].name)
-    print_problems(loader.log)
-    return by_product
 
 
 def _write(rows: Iterable[dict[str, Any]], file: TextIO, as_json: bool) -> Counter[str]:

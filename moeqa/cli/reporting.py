@@ -10,12 +10,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from moeqa.answer.engine import MoEQA
+from moeqa.cli.loading import load_questions
 from moeqa.cli.options import add_columns, add_model, whole_number
-from moeqa.cli.render import print_problems
-from moeqa.errors import InputError
-from moeqa.ingest.columns import Columns
 from moeqa.ingest.contacts import mask_contacts
-from moeqa.ingest.files import FileLoader
 from moeqa.ingest.values import parse_id
 from moeqa.insights.complaints import find_complaints
 from moeqa.insights.questions import UNANSWERED, UNCHECKED, Asked, study
@@ -85,12 +82,7 @@ def insights(args: argparse.Namespace) -> None:
 
 
 def _file_questions(args: argparse.Namespace, store: Store, only: str | None) -> Iterator[Asked]:
-    # Questions that await an answer are often not published yet.
-    loader = FileLoader(Columns({"status": "", "published": "", **dict(args.column)}), needs_product=False)
-    threads = list(loader.threads(args.questions))
-    print_problems(loader.log)
-    if not threads:
-        raise InputError(f"{args.questions} holds no questions; name their column with --column question=COLUMN")
+    threads = load_questions(args.questions, dict(args.column))
     if not only and not any(thread.product_id for thread in threads):
         only = store.only_product()
 

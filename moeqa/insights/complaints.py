@@ -9,8 +9,7 @@ from itertools import chain, islice, zip_longest
 
 from moeqa.answer.highlights.bank import CueIndex, Cues, parse_cues
 from moeqa.ingest.reviews import REVIEW, Review
-from moeqa.networks.runtime import Network
-from moeqa.predict.hearing import RELEVANCE, VOTE, sigmoid
+from moeqa.networks.runtime import RELEVANCE, VOTE, Network, sigmoid
 from moeqa.predict.verdict import leanings
 from moeqa.retrieve.experts import EncodedReview
 

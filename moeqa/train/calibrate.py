@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logit
 
+from moeqa.networks.runtime import sigmoid
 from moeqa.predict.folder import Predictor
-from moeqa.predict.hearing import sigmoid
 from moeqa.predict.prediction import Calibration
 from moeqa.train.example_table import Example
 

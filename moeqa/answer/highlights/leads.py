@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
 
+from moeqa.analyse.meaning import remembered_vector
 from moeqa.answer.highlights.bank import CueIndex, Cues, Entry, everyday_questions, unfitness
 from moeqa.ingest.reviews import ANSWER, question_in
-from moeqa.networks.runtime import Network, OnnxNetwork
+from moeqa.networks.runtime import RELEVANCE, VOTE, Network, OnnxNetwork, sigmoid
 from moeqa.predict.folder import Model
-from moeqa.predict.hearing import RELEVANCE, VOTE, sigmoid
 from moeqa.predict.verdict import leanings
 from moeqa.retrieve.experts import Expert, ProductExperts
 from moeqa.retrieve.search import Search
@@ -71,18 +71,13 @@ def _sampled(reader: Network, lead: Lead) -> Lead:
     return replace(lead, strength=len(lead.mentions) * float(clarity))
 
 
-@lru_cache(maxsize=4096)
-def _vector(encoder: OnnxNetwork, question: str) -> np.ndarray:
-    return np.asarray(encoder([question])[0])
-
-
 class _Talk:
     """Places are positions in the sample of the product's sentences."""
 
     def __init__(self, encoder: OnnxNetwork, product: ProductExperts) -> None:
         self._encoder = encoder
         rows = evenly(range(len(product.experts)), _SENTENCES_SEARCHED)
-        found = Search(product, [], _vector(encoder, "")).found(rows)
+        found = Search(product, [], remembered_vector(encoder, "")).found(rows)
         self._experts, self._vectors = found.experts, found.vectors
         self._index = CueIndex([expert.text for expert in self._experts])
 
@@ -123,10 +118,10 @@ class _Talk:
         own, wider = one_a_voice(places), one_a_voice(of_topic)
         mentions, all_mentions = ([self._experts[place] for place in among] for among in (own, wider))
         strength = sum(cosines[place] for place in own)
-        return Lead(question, entry, _vector(self._encoder, question), mentions, all_mentions, strength)
+        return Lead(question, entry, remembered_vector(self._encoder, question), mentions, all_mentions, strength)
 
     def _cosines(self, question: str, places: list[int] | slice) -> np.ndarray:
-        return np.asarray(np.einsum("nd,d->n", self._vectors[places], _vector(self._encoder, question)))
+        return np.asarray(np.einsum("nd,d->n", self._vectors[places], remembered_vector(self._encoder, question)))
 
     def _voices(self, places: Iterable[int]) -> int:
         return len({voice for place in places for voice in self._experts[place].voices})
