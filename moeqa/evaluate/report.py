@@ -60,7 +60,7 @@ def _training_curves(models: list[dict[str, dict[int, float]]]) -> tuple[str, st
             (line,) = axes.plot(list(curve), list(curve.values()), ".-", color=colour, linewidth=1)
         line.set_label(name.removesuffix("_loss"))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.legend(frameon=False)
+    axes.figure.legend(frameon=False, loc="outside lower center", ncols=2)
     return _image(axes)
 
 
