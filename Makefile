@@ -9,6 +9,8 @@ READY := .venv/.installed
 AMAZON := $(RUNS)/amazon-prepared
 PAIRS := $(RUNS)/pairs
 DEMO := $(RUNS)/demo/shop.db
+TRAIN := $(BIN)/python -m moeqa.train --config configs/default.yaml --data $(AMAZON) \
+	--exclude $(PAIRS)/test_products.txt --test-fold=-1
 
 .PHONY: install demo storefront test lint paper reproduce results benchmark scale soak
 
@@ -60,10 +62,13 @@ paper: $(READY)
 reproduce: | $(READY)
 	$(BIN)/python -m data_prep autolabeler --sets $(SETS) --out checkpoints/autolabeler.json
 	$(BIN)/python -m data_prep question-types --sets $(SETS) --out checkpoints/question_types.json
-	$(MAKE) $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl
-	$(BIN)/python -m moeqa.train --config configs/default.yaml --data $(AMAZON) --test-fold=-1 \
-		--exclude $(PAIRS)/test_products.txt --pretrain $(PAIRS) --student-layers 9 \
+	$(MAKE) $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl $(RUNS)/general/model.json
+	$(TRAIN) --pretrain $(PAIRS) --encoder $(RUNS)/general --reader-base $(RUNS)/general --reader-learning-rate 6e-5 \
 		--judged $(PAIRS)/judged.jsonl --verdicts $(PAIRS)/verdicts.jsonl --out checkpoints/default --overwrite
+	$(BIN)/python -m data_prep matcher --sets $(SETS) --out checkpoints/default
+
+$(RUNS)/general/model.json: | $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl
+	$(TRAIN) --pretrain $(PAIRS)/general --task yes_no --out $(RUNS)/general
 
 results: $(AMAZON)/manifest.json $(PAIRS)/reader.jsonl
 	$(BIN)/python -m benchmarks.quality --sets $(SETS) --runs $(RUNS)

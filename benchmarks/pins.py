@@ -22,7 +22,7 @@ _ALLOWED_WRONG = 0.03
 
 
 def cases(sets: PublicSets, reported: bool) -> np.ndarray:
-    """Rows of product, kind, pinned and asked. The reader compared none of these products' questions in training."""
+    """Rows of product, kind, pinned and asked. The matcher trained on none of these products."""
     rows = []
     for own in wordings(sets.readings):
         if held_out(own.product_id) and len(own.same) == 3 and (fold_of(own.product_id) in FITTING_FOLDS) != reported:
@@ -35,8 +35,8 @@ def _cosines(model: Model, rows: np.ndarray) -> np.ndarray:
     return np.asarray((model.encoder(rows[:, 2].tolist()) * model.encoder(rows[:, 3].tolist())).sum(1))
 
 
-def _fires(model: Model, kind: str, pinned: str, asked: str) -> bool:
-    match = matching_pin(model, asked, [Pin(1, "", pinned, "Yes.", "yes", "")])
+def _fires(kind: str, pinned: str, asked: str) -> bool:
+    match = matching_pin(asked, [Pin(1, "", pinned, "Yes.", "yes", "")])
     return match is not None and (kind == _NEAR_MISS or not match.is_opposite)
 
 
@@ -44,7 +44,7 @@ def tables(sets: PublicSets, _runs: Path) -> Iterator[Table]:
     model, fitting, rows = Model(), cases(sets, reported=False), cases(sets, reported=True)
     wrong = _cosines(model, fitting[np.isin(fitting[:, 1], (_NEAR_MISS, _OPPOSITE))])
     by_cosine = _cosines(model, rows) > np.quantile(wrong, 1 - _ALLOWED_WRONG)
-    fired = np.array([_fires(model, *row[1:]) for row in rows])
+    fired = np.array([_fires(*row[1:]) for row in rows])
     estimate = Bootstrap(rows[:, 0].tolist())
     kinds = {"catches a rewording": (_CLOSE, _FREE)} | {k: (k,) for k in (_CLOSE, _FREE, _NEAR_MISS, _OPPOSITE)}
     wanted = {name: np.isin(rows[:, 1], own) for name, own in kinds.items()}

@@ -39,6 +39,13 @@ def _pairs(args: argparse.Namespace) -> None:
     PairBuilder(Corpus(PublicSets(args.sets)), random.Random(0)).write(args.out)
 
 
+def _matcher(args: argparse.Namespace) -> None:
+    from data_prep.likeness import write_matcher
+    from data_prep.public_sets import PublicSets
+
+    write_matcher(PublicSets(args.sets).readings, args.out)
+
+
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m data_prep", description="Turn public data into moeqa's tables.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -52,7 +59,8 @@ def main(argv: list[str] | None = None) -> int:
     autolabeler = commands.add_parser("autolabeler", help="fit the autolabeler")
     types = commands.add_parser("question-types", help="fit the model that tells yes/no questions from open ones")
     pairs = commands.add_parser("pairs", help="write the tables that pre-train the encoder and the reader")
-    for command, run in ((autolabeler, _autolabeler), (types, _question_types), (pairs, _pairs)):
+    matcher = commands.add_parser("matcher", help="add the network that compares questions to the model folder --out")
+    for command, run in {autolabeler: _autolabeler, types: _question_types, pairs: _pairs, matcher: _matcher}.items():
         command.add_argument("--sets", type=Path, required=True, help="the folder of public data sets")
         command.add_argument("--out", type=Path, required=True)
         command.set_defaults(run=run)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from data_prep import likeness, own_labels, readings
+from data_prep import own_labels, readings
 from data_prep.corpus import Corpus, held_out
 from data_prep.readings import some
 from moeqa.ingest.judged import Candidate, JudgedQuestion, write_judged
@@ -18,7 +18,8 @@ from moeqa.retrieve.terms import search_terms, words
 
 FITTING_FOLDS = (0, 1)  # of the readings' verdicts; the others are only reported
 _NEGATIVES = 3
-_REPLIES, _QUESTIONS_ALONE = 12_000, 6000
+# Groups of each kind beside the project's own labels. The first two only keep the reader from forgetting.
+_READINGS_AGAIN, _HETPQA_AGAIN, _REPLIES, _QUESTIONS_ALONE = 3000, 1700, 4500, 3500
 
 
 def _share_a_term(first: str, second: str) -> bool:
@@ -31,11 +32,12 @@ class PairBuilder:
     rng: random.Random
 
     def write(self, folder: Path) -> None:
-        sets = self.corpus.sets
-        folder.mkdir(parents=True, exist_ok=True)
+        """`general/` trains the encoder and a first reader, and `folder` itself trains that reader further."""
+        sets, general = self.corpus.sets, folder / "general"
+        general.mkdir(parents=True, exist_ok=True)
         (folder / "test_products.txt").write_text("\n".join(sorted(sets.test_products)) + "\n")
-        (folder / "answer_types.json").write_text(json.dumps(sets.trec("train_5500")))
-        write_judged(folder / "encoder.jsonl", self._encoder_texts())
+        (general / "answer_types.json").write_text(json.dumps(sets.trec("train_5500")))
+        write_judged(general / "encoder.jsonl", self._encoder_texts())
 
         fitting = [group for group in sets.verdicts if fold_of(group["product_id"]) in FITTING_FOLDS]
         (folder / "verdicts.jsonl").write_text("".join(json.dumps(group) + "\n" for group in fitting))
@@ -46,12 +48,10 @@ class PairBuilder:
         hetpqa = [question for question in human if not question.one_review]
         subjqa = [question for question in human if question.one_review and question.candidates[0].relevance]
         read = [pairs for group in sets.readings for pairs in readings.training_pairs(group, self.rng)]
+        write_judged(general / "reader.jsonl", [*read, *hetpqa])
+        again = [*some(read, _READINGS_AGAIN, self.rng), *some(hetpqa, _HETPQA_AGAIN, self.rng)]
         own = own_labels.resolve(self.corpus.texts())
-        # A quarter of the products is kept back, to test the comparing of questions.
-        comparable = [own for own in likeness.wordings(sets.readings) if not held_out(own.product_id)]
-        alike = [pairs for wordings in comparable for pairs in likeness.training_pairs(wordings, self.rng)]
-        shoppers = [*self._replies(), *self._questions_alone()]
-        write_judged(folder / "reader.jsonl", [*read, *hetpqa, *own, *subjqa, *alike, *shoppers])
+        write_judged(folder / "reader.jsonl", [*own, *again, *subjqa, *self._replies(), *self._questions_alone()])
 
     def _encoder_texts(self) -> Iterator[JudgedQuestion]:
         for exchange in self.corpus.exchanges:

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from moeqa.analyse.language import looks_foreign
-from moeqa.analyse.meaning import likenesses, remembered_vector
+from moeqa.analyse.meaning import alike
 from moeqa.analyse.measures import COUNT, measures
 from moeqa.analyse.mentions import mentions
 from moeqa.analyse.question import analyse
 from moeqa.answer.compose import compose
 from moeqa.answer.results import PIN_PREFIX, SHOP, Answer, Evidence, Tally
 from moeqa.label.question_type import is_yes_no
-from moeqa.predict.folder import Model, model_path
+from moeqa.predict.folder import Model
 from moeqa.retrieve.experts import ProductExperts
 from moeqa.retrieve.terms import words
 from moeqa.store.pins import Pin
@@ -36,7 +36,7 @@ class Match(NamedTuple):
 
 def pinned_answer(model: Model, question: str, pins: Sequence[Pin], reviews: int) -> Answer | None:
     """`question` is cleaned, `pins` are one product's, and `reviews` is how many it has. None if no pin answers."""
-    if not pins or not (match := matching_pin(model, question, pins)):
+    if not pins or not (match := matching_pin(question, pins)):
         return None
     unanswered = compose(model, model.featurize(question, ProductExperts([])))
     if unanswered.question_type == "open_ended":
@@ -51,7 +51,7 @@ def pinned_answer(model: Model, question: str, pins: Sequence[Pin], reviews: int
     )
 
 
-def matching_pin(model: Model, question: str, pins: Sequence[Pin]) -> Match | None:
+def matching_pin(question: str, pins: Sequence[Pin]) -> Match | None:
     """The one in the same words, else the nearest that means the same, else one whose verdict can be reversed."""
     analysis = analyse(question)
     particulars = _particulars(analysis.text)
@@ -60,15 +60,10 @@ def matching_pin(model: Model, question: str, pins: Sequence[Pin]) -> Match | No
         return Match(same_words[-1], False)
     if analysis.is_foreign or not possible:
         return None
-    judge = model if model.folder == model_path(None) else _shipped_model()
-    assert judge.reader is not None
-    vectors = [remembered_vector(judge.encoder, pin.question) for pin in possible]
-    cosines = np.einsum("nd,d->n", vectors, judge.encoder([analysis.text])[0])
-    found = likenesses(analysis.text, [pin.question for pin in possible], cosines, judge.reader)
     matches = [
-        Match(possible[row], found[row] == "opposite")
-        for row in np.argsort(-cosines, kind="stable")
-        if found[row] == "same" or (found[row] == "opposite" and analysis.is_yes_no and possible[row].verdict)
+        Match(possible[row], likeness == "opposite")
+        for row, likeness in alike(analysis.text, [pin.question for pin in possible])
+        if likeness == "same" or (analysis.is_yes_no and possible[row].verdict)
     ]
     return min(matches, key=lambda match: match.is_opposite, default=None)
 
@@ -91,12 +86,6 @@ def _particulars(question: str) -> tuple[object, ...]:
 
 
 _pinned_particulars = lru_cache(_PINS_KEPT_READY)(_particulars)
-
-
-@cache
-def _shipped_model() -> Model:
-    """Only the shipped networks have learned to compare questions."""
-    return Model()
 
 
 def _evidence(match: Match) -> Evidence:

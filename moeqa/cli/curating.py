@@ -17,7 +17,6 @@ from moeqa.errors import InputError
 from moeqa.ingest.reviews import ANSWER, DESCRIPTION, REVIEW, text_of
 from moeqa.ingest.values import parse_id
 from moeqa.label.wording import is_undecided, split_opening
-from moeqa.predict.folder import Model
 from moeqa.store.database import Store
 from moeqa.store.hidden import HiddenReview
 from moeqa.store.pins import Pin
@@ -73,7 +72,7 @@ def _add_pin(store: Store, product: str, question: str, answer: str, verdict: st
         print("It is shown without a Yes or No. To have one, pin it again with --verdict.")
     for replaced in (pin for pin in before if pin not in others):
         print("It replaces", _pin_text(replaced))
-    if others and (match := matching_pin(Model(), added.question, others)):
+    if others and (match := matching_pin(added.question, others)):
         meaning = "the opposite" if match.is_opposite else "the same"
         print(f"Check that it agrees with one that seems to ask {meaning}:", _pin_text(match.pin))
 

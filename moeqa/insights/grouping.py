@@ -20,7 +20,7 @@ def groups_by_meaning(model: Model, questions: Sequence[str]) -> list[list[int]]
     for position, (question, vector) in enumerate(zip(questions, vectors, strict=True)):
         nearest = np.argsort(-(firsts[: len(groups)] @ vector), kind="stable")[:_GROUPS_JUDGED].tolist()
         pins = [Pin(group, "", questions[groups[group][0]], "", "yes", "") for group in nearest]
-        if match := matching_pin(model, question, pins):
+        if match := matching_pin(question, pins):
             groups[match.pin.number].append(position)
         else:
             firsts[len(groups) : len(groups) + 1] = vector

@@ -19,7 +19,7 @@ from moeqa.errors import MoEQAError
 from moeqa.jobs import core_count
 from moeqa.networks.word_table import WordTable
 
-ENCODER, READER = "encoder", "reader"
+ENCODER, READER, MATCHER = "encoder", "reader", "matcher"
 READER_HEADS = ("relevance", "vote", "reply")
 RELEVANCE, VOTE, REPLY = range(len(READER_HEADS))
 MATRIX_SUFFIX, GRAPH_PREFIX = ".codes", "tower."  # of a weight's name

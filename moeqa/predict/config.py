@@ -26,9 +26,9 @@ _VOTES = _Need("yes/no questions to train on (--task)", lambda c: c.task != "ope
 _OPEN_ENDED = _Need("open-ended questions to train on (--task)", lambda c: c.task != "yes_no")
 _LONG_SHORTLIST = _Need("a --shortlist of more than six", lambda c: c.shortlist > 6)
 _ADAM = _Need("--optimizer adam", lambda c: c.optimizer == "adam")
-_CHANCE = _Need("--optimizer adam or --pretrain", lambda c: c.optimizer == "adam" or bool(c.pretrain))
 _PRETRAINING = _Need("--pretrain", lambda c: bool(c.pretrain))
 _NEW_READER = _Need("--pretrain with a reader.jsonl", lambda c: c.pretrains("reader"))
+_STUDENT = _Need("--student-layers", lambda c: c.student_layers > 0)
 _NEW_ENCODER = _Need("--pretrain with an encoder.jsonl", lambda c: c.pretrains("encoder"))
 _OLD_ENCODER = _Need("a run that pre-trains no encoder", lambda c: not c.pretrains("encoder"))
 _OLD_READER = _Need(
@@ -83,6 +83,7 @@ class Config:
         "sentence-transformers/all-MiniLM-L6-v2", "the model that the encoder imitates", _NEW_ENCODER
     )
     student_layers: int = _setting(0, "prune the trained reader to this many layers; 0 keeps it whole", _NEW_READER)
+    student_units: int = _setting(768, "feed-forward units in a layer of the pruned reader", _STUDENT, ge=1)
     pretrain_batch: int = _setting(110, "pairs in a step", _PRETRAINING, ge=1)
     pretrain_passes: int = _setting(1, "passes over the pairs", _PRETRAINING, ge=1)
 
@@ -90,7 +91,7 @@ class Config:
     min_reviews: int = _setting(5, "products with fewer reviews train only the question-only prior", ge=1)
     exclude: str = _setting("", "a file of product ids, one a line, that nothing may train on")
     optimizer: Literal["adam", "lbfgs"] = _setting("adam", "minibatches from disk, or all the questions in memory")
-    seed: int = _setting(0, "seed of every random choice", _CHANCE)
+    seed: int = _setting(0, "seed of every random choice")
     max_epochs: int = _setting(30, "most passes over the questions, or rounds of L-BFGS", ge=1)
     patience: int = _setting(3, "stop after this many epochs without a better validation loss", ge=1)
     batch_size: int = _setting(64, "questions a step; as a flag, it selects Adam", _ADAM, ge=1)

@@ -2,7 +2,6 @@ import pytest
 
 from moeqa.answer import pins
 from moeqa.answer.pins import pinned_answer
-from moeqa.predict.folder import Model
 from moeqa.store.pins import Pin
 
 
@@ -12,8 +11,8 @@ def pin(question, answer="No, it hums.", verdict="no", number=1):
 
 @pytest.fixture
 def judged(monkeypatch):
-    """Gives every pin one likeness, so that what follows from it is tested apart from the reader."""
-    return lambda likeness: monkeypatch.setattr(pins, "likenesses", lambda _, others, *__: [likeness] * len(others))
+    """Gives every pin one likeness, so that what follows from it is tested apart from the matcher."""
+    return lambda likeness: monkeypatch.setattr(pins, "alike", lambda _, others: [(0, likeness)])
 
 
 def test_the_shop_answers_and_is_no_customer(qa):
@@ -68,7 +67,7 @@ def test_what_has_no_side_is_not_reversed(qa, judged):
         ("Is it loud?", "Is it loud? Bulky?"),
     ],
 )
-def test_particulars_must_match_whatever_the_reader_says(qa, judged, pinned, asked):
+def test_particulars_must_match_whatever_the_matcher_says(qa, judged, pinned, asked):
     judged("same")
     assert pinned_answer(qa.model, asked, [pin(pinned)], 7) is None
 
@@ -93,12 +92,10 @@ def test_a_second_question_is_handed_back(qa):
     assert pinned_answer(qa.model, "Does it leak? Is it loud?", [pin("Is it loud?")], 7) is None
 
 
-def test_a_model_without_a_reader_borrows_the_shipped_one_only_to_compare(qa, tmp_path, monkeypatch):
-    own, loads = Model(), []
-    own.folder, own.reader = tmp_path, None
-    monkeypatch.setattr(pins, "_shipped_model", lambda: loads.append(1) or qa.model)
-    assert pinned_answer(own, "Is it loud?", [], 7) is None
-    assert pinned_answer(own, "Is it loud?", [pin("Is it loud?")], 7).verdict == "no"
-    assert not loads
-    assert pinned_answer(own, "Does it come in blue?", [pin("Is it loud?")], 7) is None
-    assert loads
+@pytest.mark.parametrize(
+    ("asked", "verdict"),
+    [("is it noisy", "no"), ("Is it quiet?", "yes"), ("Is it heavy?", None), ("Does it come in blue?", None)],
+)
+def test_the_matcher_tells_a_rewording_from_an_opposite_and_another_subject(qa, asked, verdict):
+    answer = pinned_answer(qa.model, asked, [pin("Is it loud?")], 7)
+    assert (answer and answer.verdict) == verdict

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from moeqa.analyse.meaning import likenesses
+from moeqa.analyse.meaning import alike
 from moeqa.answer.highlights import Highlight
 from moeqa.answer.highlights.backing import spare_voices
 from moeqa.answer.highlights.leads import Lead, find_leads
@@ -40,13 +38,13 @@ def choose(
     """`ask` gives all of an answer's evidence."""
     firm: list[_Settled] = []
     thin: list[_Settled] = []
-    unasked = (lead for lead in find_leads(model, product, own_questions) if not _rewords(model, lead, firm))
+    unasked = (lead for lead in find_leads(model, product, own_questions) if not _rewords(lead, firm))
     for lead in islice(unasked, _MOST_ASKED):
         answer = ask(lead.question)
         if not _shares_grounds(answer, firm) and (spare := spare_voices(model.reader, lead, answer)) is not None:
             (firm if spare >= 0 else thin).append(_Settled(lead, answer))
     for own in sorted(thin, key=lambda own: own.answer.verdict == "mixed"):
-        if len(firm) < _FILLED_UP_TO and not _rewords(model, own.lead, firm) and not _shares_grounds(own.answer, firm):
+        if len(firm) < _FILLED_UP_TO and not _rewords(own.lead, firm) and not _shares_grounds(own.answer, firm):
             firm.append(own)
     return [Highlight.of(own.lead.question, own.answer) for own in _shown(firm)]
 
@@ -60,16 +58,13 @@ def _shown(settled: list[_Settled]) -> list[_Settled]:
     return sorted((ranked[rank] for rank in sorted(kept)), key=lambda own: -own.customers)
 
 
-def _rewords(model: Model, lead: Lead, settled: list[_Settled]) -> bool:
-    """Topics settle it among the bank's questions, and the reader for the others."""
+def _rewords(lead: Lead, settled: list[_Settled]) -> bool:
+    """Topics settle it among the bank's questions, and the matcher for the others."""
     earlier = [own.lead for own in settled]
     if lead.entry and any(other.entry and other.entry.topic == lead.entry.topic for other in earlier):
         return True
-    others = [other for other in earlier if not (lead.entry and other.entry)]
-    if not others or model.reader is None:
-        return False
-    cosines = np.array([other.vector @ lead.vector for other in others])
-    return set(likenesses(lead.question, [other.question for other in others], cosines, model.reader)) != {"other"}
+    others = [other.question for other in earlier if not (lead.entry and other.entry)]
+    return bool(others and alike(lead.question, others))
 
 
 def _shares_grounds(answer: Answer, settled: list[_Settled]) -> bool:

@@ -31,7 +31,6 @@ Item = TypeVar("Item")
 class Lead:
     question: str
     entry: Entry | None  # the bank's
-    vector: np.ndarray
     mentions: list[Expert]  # one sentence a voice, nearest first
     of_topic: list[Expert]  # the same, with the cues of the topic's other questions
     strength: float  # about how many voices answer it
@@ -118,7 +117,7 @@ class _Talk:
         own, wider = one_a_voice(places), one_a_voice(of_topic)
         mentions, all_mentions = ([self._experts[place] for place in among] for among in (own, wider))
         strength = sum(cosines[place] for place in own)
-        return Lead(question, entry, remembered_vector(self._encoder, question), mentions, all_mentions, strength)
+        return Lead(question, entry, mentions, all_mentions, strength)
 
     def _cosines(self, question: str, places: list[int] | slice) -> np.ndarray:
         return np.asarray(np.einsum("nd,d->n", self._vectors[places], remembered_vector(self._encoder, question)))

@@ -32,6 +32,10 @@ class _Int8Linear(nn.Module):
             version=1,
         )
 
+    def in_floats(self, constants: Tensor) -> Tensor:
+        """ONNX Runtime folds these operators into one constant, but not its own int8 one."""
+        return constants @ self.codes.float() * self.scales + self.bias
+
 
 def quantised(module: Module) -> Module:
     module = copy.deepcopy(module)

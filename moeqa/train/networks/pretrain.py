@@ -28,7 +28,7 @@ from moeqa.train.networks.losses import EncoderTraining, Pretraining, ReaderTrai
 from moeqa.train.networks.pairs import Pairs
 from moeqa.train.networks.pruning import drop_layers, layers_of, narrow
 
-_STUDENT_LEARNING_RATE, _ENCODER_LEARNING_RATE = 1.6e-4, 6e-4
+_STUDENT_LEARNING_RATE, _ENCODER_LEARNING_RATE = 2.5e-4, 6e-4
 _PAIRS_TO_PRUNE_BY = 700
 
 
@@ -66,9 +66,10 @@ class Stages:
     def work(self, stage: str) -> Path:
         """Named by all that the stage's result depends on."""
         config = self.config
+        start = _base_identity(config.reader_base), config.reader_learning_rate
         own = {
-            READER: (_base_identity(config.reader_base), config.reader_learning_rate),
-            "student": (_base_identity(config.reader_base), config.reader_learning_rate, config.student_layers),
+            READER: start,
+            "student": (*start, config.student_layers, config.student_units),
             ENCODER: config.encoder_teacher,
         }[stage]
         table = _identity(self.table(ENCODER if stage == ENCODER else READER))
@@ -85,11 +86,11 @@ class Stages:
 
     @cached_property
     def student(self) -> Pretraining:
-        """The reader with half its feed-forward units and fewer layers, which then learns to follow it."""
+        """The reader with fewer layers and feed-forward units, which then learns to follow it."""
         teacher, pairs = self.reader.network, self.reader.pairs.ungrouped()
         network = copy.deepcopy(teacher)
         sample = np.random.default_rng(self.config.seed).integers(len(pairs), size=_PAIRS_TO_PRUNE_BY)
-        narrow(network, network.tower.transformer.config.intermediate_size // 2, pairs.worded(sample))
+        narrow(network, self.config.student_units, pairs.worded(sample))
         kept = drop_layers(network, self.config.student_layers)
         training = StudentTraining(network, pairs, self._steps(pairs), _STUDENT_LEARNING_RATE)
         training.follow(teacher, kept)

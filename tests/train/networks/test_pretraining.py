@@ -95,7 +95,7 @@ def test_a_pruned_student_reads_as_its_teacher_does(config, monkeypatch):
     tiny_base("deberta-v2", config.reader_base, num_hidden_layers=3)
     with pytest.raises(InputError, match="has 3 that can be pruned"):
         pretrain(replace(config, student_layers=4))
-    student = OnnxNetwork(Path(pretrain(replace(config, student_layers=2))["reader"]), "reader")
+    student = OnnxNetwork(Path(pretrain(replace(config, student_layers=2, student_units=32))["reader"]), "reader")
     assert_reads_rightly(student.folder)
     assert (student.architecture["num_hidden_layers"], student.architecture["intermediate_size"]) == (2, 32)
 
