@@ -10,5 +10,5 @@ checks: [
   # These guard against wrong answers that the labelled data holds too few of.
   model_contradicted, model_open, quantity_contradicted, untested, not_english, polarity,
   # These lower the loss on held-out questions.
-  late_opinion, focus, category_opinion, kind_cue,
+  late_opinion, focus,
 ]
