@@ -119,7 +119,7 @@ class SpeedRun:
         measured = f"{ratio:.1f}x the peer behind FastAPI; {share:.0%} of the in-process rate"
         self.summary.append([f"HTTP, {_CLIENTS} clients", measured])
 
-        self._time({"moeqa, count_all": lambda q, product: self.qa.ask(q, product_id=product, count_all=True)}, 15)
+        self._time({"moeqa, count_all": lambda q, product: self.qa.ask(q, product_id=product, count_all=True)}, 6)
         # A store keeps a product's highlights, so each is timed once.
         seconds = [
             [_seconds(lambda p: self.qa.highlights(product_id=p), p) for p in own]
@@ -137,7 +137,7 @@ class SpeedRun:
         header = ["ms, median / p95", *self._sizes(), f"Requests/s, {_CLIENTS} clients"]
         return Table("A question on an indexed product", header, rows)
 
-    def memory(self) -> None:
+    def memory(self) -> Table:
         store, products = self.load.large_store(_LARGE_STORE)
         questions, used = [question for question, _ in self.load.questions(SIZES[0], _QUESTIONS)], []
         # The peer holds every product from the start; moeqa must be asked about them to fill its caches.
@@ -153,18 +153,18 @@ class SpeedRun:
                         for _ in clients.map(partial(_over_http, client), cycle(questions), asked)
                     )
                 )
-        self.summary.append(["Server memory, 1M sentences", "{:,.0f} MB; the peer {:,.0f} MB".format(*used)])
+        return Table("Server memory with a million sentences, MB", [OURS, PLAIN], [[f"{own:,.0f}" for own in used]])
 
 
 def tables(sets: PublicSets, runs: Path, work: Path) -> Iterator[Table]:
     run = SpeedRun(Workload(sets, work))
     yield run.new_reviews()
     yield run.questions()
-    run.memory()
+    yield Table("Summary", ["Work", "Measured"], run.summary)
     medians = {name: own[1, 0] for name, own in run.latency.items()}
     yield chart.draw(sets, runs, run.peers[TUNED].rank, medians)
-    yield Table("Summary", ["Work", "Measured"], run.summary)
     yield from large_products.tables(sets, runs)
+    yield run.memory()
 
 
 def main() -> None:
