@@ -12,9 +12,10 @@ from typing import TypeVar
 from moeqa import limits
 from moeqa.analyse.question import analyse
 from moeqa.answer.pins import matching_pin
+from moeqa.cli.options import add_kind
 from moeqa.cli.render import printable
 from moeqa.errors import InputError
-from moeqa.ingest.reviews import ANSWER, DESCRIPTION, REVIEW, text_of
+from moeqa.ingest.reviews import text_of
 from moeqa.ingest.values import parse_id
 from moeqa.label.wording import is_undecided, split_opening
 from moeqa.store.database import Store
@@ -91,8 +92,7 @@ def _pin_text(pin: Pin) -> str:
 
 def hide_arguments(hide: argparse.ArgumentParser) -> None:
     hide.add_argument("--review", metavar="ID", help="as `moeqa ask` shows it")
-    kinds = (REVIEW, ANSWER, DESCRIPTION)
-    hide.add_argument("--kind", choices=kinds, default=REVIEW, help="what --review is (default: %(default)s)")
+    add_kind(hide)
     _shared_arguments(hide, "let this review into answers again")
 
 

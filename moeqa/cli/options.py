@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from moeqa.ingest.reviews import ANSWER, DESCRIPTION, REVIEW
+
 
 def _column(text: str) -> tuple[str, str]:
     field, equals, column = text.partition("=")
@@ -37,3 +39,8 @@ def add_ray(command: argparse.ArgumentParser, work: str) -> None:
 def add_output(command: argparse.ArgumentParser, name: str, about: str) -> None:
     command.add_argument("--out", type=Path, required=True, metavar=name, help=about)
     command.add_argument("--overwrite", action="store_true", help="replace an earlier --out")
+
+
+def add_kind(command: argparse.ArgumentParser) -> None:
+    kinds = (REVIEW, ANSWER, DESCRIPTION)
+    command.add_argument("--kind", choices=kinds, default=REVIEW, help="what --review is (default: %(default)s)")

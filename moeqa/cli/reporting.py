@@ -19,7 +19,7 @@ from moeqa.insights.questions import UNANSWERED, UNCHECKED, Asked, study
 from moeqa.insights.report import Report, report_path
 from moeqa.predict.folder import Model
 from moeqa.store.database import Store
-from moeqa.store.rows import id_of, product_named
+from moeqa.store.rows import id_of
 
 
 def insights_arguments(insights: argparse.ArgumentParser) -> None:
@@ -44,8 +44,7 @@ def insights(args: argparse.Namespace) -> None:
     names = {product["product_id"]: product["name"] for product in store.find_products(limit=-1)[0]}
     only = parse_id(args.product)
     if only:
-        with store.file.transaction() as database:
-            only = product_named(database, only)[0]
+        only = store.product(only)[0]
     everything = [Asked(e.product_id or "", e.question, e.asked.date(), e.verdict, e.up) for e in store.log.entries()]
     if args.questions:
         everything += _file_questions(args, store, only)

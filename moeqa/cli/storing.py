@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from moeqa.cli.options import add_columns, add_model, add_ray
+from moeqa.cli.options import add_columns, add_kind, add_model, add_ray
 from moeqa.errors import InputError
 from moeqa.ingest.columns import Columns
 from moeqa.ingest.files import FileLoader
@@ -64,8 +64,7 @@ def delete_arguments(delete: argparse.ArgumentParser) -> None:
     delete.add_argument("--store", type=Path, required=True)
     delete.add_argument("--product", required=True, metavar="ID")
     delete.add_argument("--review", metavar="ID", help="only this review (default: the whole product)")
-    kinds = ("review", "answer", "description")
-    delete.add_argument("--kind", choices=kinds, default="review", help="what --review is (default: %(default)s)")
+    add_kind(delete)
 
 
 def delete(args: argparse.Namespace) -> None:

@@ -9,8 +9,8 @@ from itertools import chain, islice, zip_longest
 
 from moeqa.answer.highlights.bank import CueIndex, Cues, parse_cues
 from moeqa.ingest.reviews import REVIEW, Review
-from moeqa.networks.runtime import RELEVANCE, VOTE, Network, sigmoid
-from moeqa.predict.verdict import leanings
+from moeqa.networks.runtime import Network
+from moeqa.predict.hearing import leanings_of
 from moeqa.retrieve.experts import EncodedReview
 
 _REVIEWS_SEARCHED, _SENTENCES_READ, _MOST_SHOWN = 1_000, 400, 5
@@ -65,7 +65,7 @@ def find_complaints(reader: Network, stored: Sequence[EncodedReview]) -> Complai
     mentions = [[(fault, sentences[row]) for row in sorted(index.matching(fault.cues))] for fault in faults()]
     read = list(islice(filter(None, chain.from_iterable(zip_longest(*mentions))), _SENTENCES_READ))
     logits = reader([(fault.question, quote.text) for fault, quote in read])
-    leaning = leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE])) * [fault.side for fault, _ in read]
+    leaning = leanings_of(logits) * [fault.side for fault, _ in read]
     by_fault: dict[str, dict[str, Quote]] = {}
     for row in (-leaning).argsort(kind="stable")[: (leaning >= _CLEAR_FROM).sum()]:
         fault, quote = read[row]

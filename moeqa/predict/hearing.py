@@ -17,9 +17,14 @@ _FAINTEST_HARM = 0.2  # to miss a report is worse than to show a doubtful one
 _MOST_SUSPECTS = 400  # sentences with a word of harm; only products of thousands of reviews have more
 
 
+def leanings_of(logits: np.ndarray) -> np.ndarray:
+    """From the reader's outputs."""
+    return leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE]))
+
+
 def _sides(logits: np.ndarray, faintest: float = VerdictRule.faintest) -> np.ndarray:
     """1, -1 or 0 for each sentence."""
-    leaning = leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE]))
+    leaning = leanings_of(logits)
     return np.asarray(np.sign(leaning) * (np.abs(leaning) >= faintest))
 
 

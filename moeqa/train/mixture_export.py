@@ -1,7 +1,5 @@
 """The trained mixture as an ONNX graph that takes one question."""
 
-import logging
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from moeqa.model.scorers import Batch
 from moeqa.networks.runtime import digest
 from moeqa.predict.features import Features
 from moeqa.train.module import to_tensors
+from moeqa.train.tracing import traced
 
 
 def export_mixture(mixture: Mixture, example: Features, path: Path) -> None:
@@ -24,10 +23,10 @@ def export_mixture(mixture: Mixture, example: Features, path: Path) -> None:
     weights = {f"mixture.{name}": weight for name, weight in mixture.state_dict().items()}
     design = list(weights), mixture.signal_names, mixture.config.shortlist, torch.__version__
     source = b"".join(file.read_bytes() for file in sorted(Path(moeqa.__file__).parent.rglob("*.py")))
-    traced = cache_folder() / "mixtures" / f"{digest(repr(design).encode() + source)}.onnx"
-    if not traced.exists():
-        write_whole(traced, _trace(mixture, weights, _inputs_read(mixture, example)))
-    model = onnx.load(traced)
+    cached = cache_folder() / "mixtures" / f"{digest(repr(design).encode() + source)}.onnx"
+    if not cached.exists():
+        write_whole(cached, _trace(mixture, weights, _inputs_read(mixture, example)))
+    model = onnx.load(cached)
     for entry in [entry for entry in model.graph.input if entry.name in weights]:
         model.graph.input.remove(entry)
         model.graph.initializer.append(onnx.numpy_helper.from_array(weights[entry.name].numpy(), entry.name))
@@ -60,18 +59,12 @@ class _WeightsAsInputs(nn.Module):
 def _trace(mixture: Mixture, weights: Batch, batch: Batch) -> bytes:
     names, values = [*weights, *batch], [*weights.values(), *batch.values()]
     free_axes = [dict.fromkeys(range(1, value.ndim), torch.export.Dim.AUTO) for value in batch.values()]
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"), torch.no_grad():
-        program: Any = torch.onnx.export(
-            _WeightsAsInputs(mixture, names).eval(),
-            (values,),
-            input_names=names,
-            output_names=Outputs._fields,
-            dynamic_shapes=([None] * len(weights) + free_axes,),
-            optimize=False,  # ONNX Runtime does that as it loads
-            verbose=False,
-        )
-    model = program.model_proto
-    for part in (*model.graph.node, *model.graph.value_info, *model.graph.input, *model.graph.output, model.graph):
-        part.ClearField("metadata_props")  # stack traces, with this machine's paths
+    model = traced(
+        _WeightsAsInputs(mixture, names),
+        (values,),
+        input_names=names,
+        output_names=Outputs._fields,
+        dynamic_shapes=([None] * len(weights) + free_axes,),
+        optimize=False,  # ONNX Runtime does that as it loads
+    )
     return bytes(model.SerializeToString())

@@ -11,9 +11,9 @@ import numpy as np
 from moeqa.analyse.meaning import remembered_vector
 from moeqa.answer.highlights.bank import CueIndex, Cues, Entry, everyday_questions, unfitness
 from moeqa.ingest.reviews import ANSWER, question_in
-from moeqa.networks.runtime import RELEVANCE, VOTE, Network, OnnxNetwork, sigmoid
+from moeqa.networks.runtime import Network, OnnxNetwork
 from moeqa.predict.folder import Model
-from moeqa.predict.verdict import leanings
+from moeqa.predict.hearing import leanings_of
 from moeqa.retrieve.experts import Expert, ProductExperts
 from moeqa.retrieve.search import Search
 
@@ -58,7 +58,7 @@ def evenly(items: Sequence[Item], most: int) -> list[Item]:
 def read(reader: Network, question: str, experts: Sequence[Expert]) -> np.ndarray:
     """How each leans, from -1 to 1."""
     logits = reader([(question, expert.text) for expert in experts])
-    return leanings(sigmoid(logits[:, RELEVANCE]), sigmoid(logits[:, VOTE]))
+    return leanings_of(logits)
 
 
 def _by_promise(leads: Iterable[Lead]) -> list[Lead]:

@@ -1,10 +1,8 @@
 """From torch modules to the graphs that `runtime` loads."""
 
 import json
-import logging
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +21,7 @@ from moeqa.networks.word_table import WordTable
 from moeqa.train.networks.folding import folded
 from moeqa.train.networks.int8 import quantised
 from moeqa.train.networks.towers import Encoder, ForeignEncoder, Reader, Speller, Tower, WholeNetwork
+from moeqa.train.tracing import traced
 
 MAX_TOKENS = 128
 
@@ -45,18 +44,14 @@ def export_network(network: WholeNetwork, folder: Path, role: str) -> None:
     example = torch.from_numpy(words.lookup(ids.numpy())), ids * 0
     stored = quantised(folded(tower.eval()))
     length = torch.export.Dim.DYNAMIC
-    with warnings.catch_warnings(action="ignore"), _quiet_loggers(), torch.no_grad():
-        program: Any = torch.onnx.export(
-            _OneText(stored).eval(), example, dynamic_shapes=({0: length}, {0: length}), verbose=False
-        )
+    graph = traced(_OneText(stored), example, dynamic_shapes=({0: length}, {0: length}))
+    with torch.no_grad():
         width = len(_OneText(tower)(*example))
-    graph, weights = program.model_proto, {name: weight.numpy() for name, weight in stored.state_dict().items()}
+    weights = {name: weight.numpy() for name, weight in stored.state_dict().items()}
     matrices = [tensor for tensor in graph.graph.initializer if tensor.name.endswith(MATRIX_SUFFIX)]
     for matrix in matrices:
         set_external_data(matrix, f"{role}.safetensors")
         matrix.ClearField("raw_data")
-    for part in (*graph.graph.node, *graph.graph.value_info, *graph.graph.input, *graph.graph.output, graph.graph):
-        part.ClearField("metadata_props")  # stack traces, with this machine's paths
 
     spec: dict[str, Any] = {"max_tokens": MAX_TOKENS, "width": width, "sentence_first": network.spell.sentence_first}
     spec["matrices"] = [matrix.name.removeprefix(GRAPH_PREFIX) for matrix in matrices]
@@ -74,15 +69,6 @@ def export_network(network: WholeNetwork, folder: Path, role: str) -> None:
     files[f"{role}.json"] = (json.dumps(spec, indent=1) + "\n").encode()  # last, since it marks the export as done
     for name, content in files.items():
         write_whole(folder / name, content)
-
-
-@contextmanager
-def _quiet_loggers() -> Iterator[None]:
-    logging.disable(logging.WARNING)
-    try:
-        yield
-    finally:
-        logging.disable(logging.NOTSET)
 
 
 def base_model(load: Callable[..., Any], name: str, **options: Any) -> Any:

@@ -35,7 +35,7 @@ _PAIRS_TO_PRUNE_BY = 700
 def pretrain(config: Config) -> dict[str, str]:
     """The folder, in the cache, of each network that has a table. One that is already there is not trained again."""
     stages = Stages(config)
-    roles = [role for role in (READER, ENCODER) if stages.table(role).is_file()]
+    roles = [role for role in (READER, ENCODER) if config.pretrains(role)]
     if not roles:
         raise InputError(f"{config.pretrain} holds neither reader.jsonl nor encoder.jsonl; see docs/training.md")
     return {role: str(stages.exported(role)) for role in roles}
