@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from moeqa.analyse.question import analyse
 from moeqa.answer.engine import MoEQA
-from moeqa.answer.results import SHOP, Answer
+from moeqa.answer.results import Answer, is_pin
 from moeqa.errors import InputError
 from moeqa.insights.grouping import groups_by_meaning
 from moeqa.retrieve.terms import words
@@ -105,7 +105,7 @@ def study(qa: MoEQA, questions: Iterable[Asked], most_wordings: int) -> Findings
 
 def _given_today(wording: Wording, answer: Answer) -> list[Asked]:
     """The askings that got today's answer: the same verdict, and for a pin, after the day it was made."""
-    pinned = next((piece.date for piece in answer.evidence if piece.source == SHOP), None) or ""
+    pinned = next((piece.date for piece in answer.evidence if is_pin(piece.source, piece.review_id)), None) or ""
     return [asked for asked in wording.times if asked.verdict == answer.verdict and str(asked.day) > pinned]
 
 

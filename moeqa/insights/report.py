@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from moeqa.answer.results import SHOP
+from moeqa.answer.results import is_pin
 from moeqa.disk import write_whole
 from moeqa.errors import InputError
 from moeqa.ingest.reviews import kind_of
@@ -40,7 +40,7 @@ class Report:
         page = environment.get_template("report.html").render(
             **vars(self),
             today=date.today(),
-            SHOP=SHOP,
+            is_pin=is_pin,
             kind_of=kind_of,
             OUTCOMES=OUTCOMES,
             totals=Counter(outcome for _, outcome in outcomes),
