@@ -107,11 +107,11 @@ class EncoderTraining(Pretraining):
     teacher: Network
 
     def collate(self, rows: list[int]) -> Step:
-        asked, owner = np.unique(self.pairs.question[rows], return_inverse=True)
-        texts = [self.pairs.texts[row] for row in (*asked, *self.pairs.sentence[rows])]
-        is_first = np.diff(self.pairs.group[rows], prepend=-1) != 0
-        answers = np.zeros((len(asked), len(rows)), np.float32)
-        answers[owner, np.arange(len(rows))] = is_first & (self.pairs.question[rows] != self.pairs.sentence[rows])
+        question, sentence = self.pairs.question[rows], self.pairs.sentence[rows]
+        is_answer = (np.diff(self.pairs.group[rows], prepend=-1) != 0) & (question != sentence)
+        asked, owner = np.unique(question, return_inverse=True)
+        texts = [self.pairs.texts[row] for row in (*asked, *sentence[is_answer])]
+        answers = (np.arange(len(asked))[:, None] == owner[is_answer]).astype(np.float32)
         return {
             "tokens": self.network.spell(texts),
             "teacher": torch.from_numpy(self.teacher(texts)),
